@@ -1,0 +1,98 @@
+#include "agent/channel/channels.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "sinks/registry.hpp"
+#include "storage/paths.hpp"
+
+namespace weir::agent {
+namespace {
+
+Position furthest_of(const std::map<std::string, Checkpoint>& checkpoints) {
+  Position furthest = 0;
+  for (const auto& [channel, checkpoint] : checkpoints) {
+    furthest = std::max(furthest, checkpoint.position);
+  }
+  return furthest;
+}
+
+}  // namespace
+
+Channels::Channels(storage::FileSystem& files, const Clock& clock, const std::string& folder,
+                   JournalOptions options)
+    : files_(files),
+      clock_(clock),
+      folder_(files, storage::join(folder, "channels")),
+      checkpoints_(folder_.load_all()),
+      journal_(files, storage::join(folder, "journal"), options, furthest_of(checkpoints_)) {}
+
+bool Channels::has_backlog() const {
+  return std::ranges::any_of(checkpoints_, [&](const auto& entry) {
+    const auto& [channel, checkpoint] = entry;
+    return std::ranges::any_of(checkpoint.sinks,
+                               [](const auto& sink) { return sink.state.holds_events; }) ||
+           has_waiting_events(channel, checkpoint);
+  });
+}
+
+void Channels::connect(std::vector<ChannelPlan> plans) {
+  for (auto& [channel, checkpoint] : checkpoints_) {
+    if (!checkpoint.retired && !std::ranges::contains(plans, channel, &ChannelPlan::name)) {
+      retire(channel, checkpoint);
+    }
+  }
+  for (ChannelPlan& plan : plans) {
+    Checkpoint& checkpoint =
+        checkpoints_.try_emplace(plan.name, Checkpoint{.retired = true}).first->second;
+    if (checkpoint.retired) checkpoint.position = std::max(checkpoint.position, journal_.begin());
+    wind_up_sinks(checkpoint, plan.sinks);
+    drains_.emplace_back(plan.name, std::move(plan.sinks), checkpoint, journal_, folder_, clock_);
+  }
+  // Only now that every drain holds its place may one of them release segments.
+  for (Drain& drain : drains_) drain.recover();
+}
+
+bool Channels::has_waiting_events(const std::string& channel, const Checkpoint& checkpoint) const {
+  if (checkpoint.retired) return false;
+  JournalReader reader(journal_, checkpoint.position);
+  for (; const Record* record = reader.peek(); reader.pop()) {
+    if (record->is_for(channel)) return true;
+  }
+  return false;
+}
+
+void Channels::retire(const std::string& channel, Checkpoint& checkpoint) {
+  if (has_waiting_events(channel, checkpoint)) {
+    throw UsageError(
+        fmt::format("channel '{}' has events waiting, but is no longer in the configuration",
+                    printable(channel)),
+        "put it back with its sink, run the agent until they are published, then remove it");
+  }
+  wind_up_sinks(checkpoint, {});
+  checkpoint = {.position = journal_.end(), .retired = true};
+  folder_.store(channel, checkpoint);
+}
+
+void Channels::wind_up_sinks(Checkpoint& checkpoint, const std::vector<NamedSink>& kept) const {
+  const auto is_gone = [&](const Checkpoint::SinkEntry& entry) {
+    return std::ranges::none_of(kept, [&](const NamedSink& sink) {
+      return sink.name == entry.name && sink.type == entry.type;
+    });
+  };
+  for (const Checkpoint::SinkEntry& entry : checkpoint.sinks) {
+    if (!is_gone(entry)) continue;
+    const auto types = sinks::registry();
+    const auto type =
+        std::ranges::find(types, entry.type, [](const auto& row) { return row.name.alias; });
+    if (type == types.end()) {
+      throw Error(fmt::format("sink '{}' was of the type '{}', which this Weir lacks",
+                              printable(entry.name), printable(entry.type)),
+                  "upgrade Weir");
+    }
+    type->wind_up(entry.state.data, {.name = entry.name, .files = files_, .clock = clock_});
+  }
+  std::erase_if(checkpoint.sinks, is_gone);
+}
+
+}  // namespace weir::agent

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "agent/channel/drain.hpp"
+
+namespace weir::agent {
+
+/// A channel as the configuration describes it.
+struct ChannelPlan {
+  std::string name;
+  std::vector<NamedSink> sinks;
+};
+
+/// The journal and the drains on it, as found in a data folder and fitted to a configuration that
+/// may have changed since. It starts no thread.
+class Channels {
+ public:
+  Channels(storage::FileSystem& files, const Clock& clock, const std::string& folder,
+           JournalOptions options);
+
+  /// Whether the last run left events unpublished.
+  [[nodiscard]] bool has_backlog() const;
+
+  /// Winds up the sinks and channels that are no longer planned, then recovers a drain for each
+  /// that is. Throws UsageError if a channel that is no longer planned has events waiting.
+  void connect(std::vector<ChannelPlan> plans);
+
+  [[nodiscard]] Journal& journal() { return journal_; }
+  [[nodiscard]] std::list<Drain>& drains() { return drains_; }
+
+ private:
+  [[nodiscard]] bool has_waiting_events(const std::string& channel,
+                                        const Checkpoint& checkpoint) const;
+  void retire(const std::string& channel, Checkpoint& checkpoint);
+  void wind_up_sinks(Checkpoint& checkpoint, const std::vector<NamedSink>& kept) const;
+
+  storage::FileSystem& files_;
+  const Clock& clock_;
+  CheckpointFolder folder_;
+  std::map<std::string, Checkpoint> checkpoints_;  ///< As found.
+  Journal journal_;
+  std::list<Drain> drains_;
+};
+
+}  // namespace weir::agent

@@ -1,0 +1,176 @@
+#include "agent/channel/drain.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <thread>
+
+namespace weir::agent {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Position bytes_per_step = 1 << 20;
+
+// The journal is what keeps events safe. Commits that publish nothing only free it and shorten
+// replays, so they can be rare, which lets a quiet site's compressed blocks fill.
+constexpr Position bytes_per_commit = 32 << 20;
+constexpr Millis commit_interval = 10s;
+
+// Polling lets events gather into large writes, and spares the journal a wake-up per commit.
+constexpr Millis busy_pause = 10ms;
+constexpr Millis idle_pause = 100ms;
+constexpr Millis retry_pause = 1s;
+
+void pause(const std::stop_token& stop, Millis duration) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
+}
+
+}  // namespace
+
+Drain::Drain(std::string channel, std::vector<NamedSink> sinks, Checkpoint checkpoint,
+             Journal& journal, const CheckpointFolder& checkpoints, const Clock& clock)
+    : channel_(std::move(channel)),
+      sinks_(std::move(sinks)),
+      journal_(journal),
+      checkpoints_(checkpoints),
+      clock_(clock),
+      reader_(journal, checkpoint.position),
+      checkpoint_(std::move(checkpoint)) {
+  journal_.hold(channel_, checkpoint_.position);
+}
+
+void Drain::recover() {
+  reader_.seek(checkpoint_.position);
+  for (const NamedSink& named : sinks_) {
+    const auto entry =
+        std::ranges::find(checkpoint_.sinks, named.name, &Checkpoint::SinkEntry::name);
+    named.sink->restore(entry == checkpoint_.sinks.end() ? "" : entry->state.data);
+  }
+  commit(progress());
+  needs_recovery_ = false;
+}
+
+template <typename Work>
+void Drain::guarded(const Work& work) {
+  if (needs_recovery_) recover();
+  needs_recovery_ = true;
+  work();
+  needs_recovery_ = false;
+}
+
+bool Drain::step() {
+  bool moved = false;
+  guarded([&] {
+    const Position before = reader_.position();
+    deliver();
+    moved = reader_.position() > before;
+    const Progress now = progress();
+    if (tick(now) || reader_.position() - checkpoint_.position >= bytes_per_commit ||
+        clock_.uptime() - committed_at_ >= commit_interval) {
+      commit(now);
+    }
+  });
+  return moved;
+}
+
+void Drain::finish() {
+  guarded([&] {
+    Progress last = progress();
+    last.stopping = true;
+    if (tick(last)) commit(last);
+    commit(last);  // Records that the sinks now hold nothing.
+  });
+}
+
+void Drain::deliver() {
+  const Position limit = reader_.position() + bytes_per_step;
+  while (!sinks_.empty() && reader_.position() < limit) {
+    const Record* record = reader_.peek();
+    if (record == nullptr) return;
+    if (record->is_for(channel_)) sinks_[next_sink_++ % sinks_.size()].sink->write(record->batch);
+    reader_.pop();
+  }
+}
+
+bool Drain::tick(const Progress& progress) {
+  bool wants_commit = false;
+  for (const NamedSink& named : sinks_) wants_commit |= named.sink->tick(progress);
+  return wants_commit;
+}
+
+void Drain::commit(const Progress& progress) {
+  Checkpoint next{.position = reader_.position()};
+  for (const auto& [name, type, sink] : sinks_)
+    next.sinks.emplace_back(name, type, sink->prepare());
+  if (!checkpoint_is_durable_ || next != checkpoint_) {
+    // A store that fails may still have reached the disk, so there is no going back to the old one.
+    checkpoint_ = std::move(next);
+    checkpoint_is_durable_ = false;
+    checkpoints_.store(channel_, checkpoint_);
+    checkpoint_is_durable_ = true;
+  }
+  journal_.hold(channel_, checkpoint_.position);
+  journal_.delete_unheld_segments();
+  for (const NamedSink& named : sinks_) named.sink->publish(progress);
+  committed_at_ = clock_.uptime();
+}
+
+Progress Drain::progress() {
+  const Instant now = clock_.now();
+  const Record* next = reader_.peek();
+  if (next == nullptr) return {.horizon = now, .caught_up = true};
+  return {.horizon = std::min(now, next->batch.arrived)};
+}
+
+bool Drain::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    if (failure_log_.allows()) {
+      log::error("channel {} keeps its events and will try again: {}", channel_, error.what());
+      failed_at_ = reader_.position();
+    }
+    return false;
+  }
+}
+
+void Drain::run(const std::stop_token& stop, Millis grace) {
+  while (!stop.stop_requested()) {
+    const Position before = reader_.position();
+    if (!attempt([&] { step(); })) {
+      pause(stop, retry_pause);
+    } else if (reader_.position() - before < bytes_per_step) {
+      pause(stop, reader_.position() > before ? busy_pause : idle_pause);
+    }
+    if (failed_at_ && checkpoint_.position > *failed_at_) {
+      log::info("channel {} is delivering again", channel_);
+      failed_at_.reset();
+    }
+  }
+  work_off_backlog(clock_.uptime() + grace);
+}
+
+void Drain::work_off_backlog(Millis deadline) {
+  const auto in_time = [&] { return clock_.uptime() < deadline; };
+  const auto deliver_all = [&] {
+    while (in_time() && step()) {
+    }
+    finish();
+  };
+  bool finished = attempt(deliver_all);
+  while (!finished && in_time()) {
+    std::this_thread::sleep_for(idle_pause);
+    finished = attempt(deliver_all);
+  }
+  if (!finished || checkpoint_.position < journal_.end()) {
+    log::warning(
+        "channel {} could not publish everything in time. The rest stays in the journal, "
+        "and is published after the next start",
+        channel_);
+  }
+}
+
+}  // namespace weir::agent

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "agent/channel/checkpoint.hpp"
+#include "agent/channel/journal_reader.hpp"
+#include "core/sink.hpp"
+
+namespace weir::agent {
+
+struct NamedSink {
+  std::string name;
+  std::string type;
+  std::unique_ptr<Sink> sink;
+};
+
+/// Moves one channel's events from the journal to its sinks, exactly once. A commit has the
+/// sinks make their files durable, stores the position with their states, and has them publish.
+/// After any failure it returns to the last checkpoint and replays. For one thread at a time.
+class Drain {
+ public:
+  /// The sinks take turns at the batches. With none, the events stay in the journal.
+  Drain(std::string channel, std::vector<NamedSink> sinks, Checkpoint checkpoint, Journal& journal,
+        const CheckpointFolder& checkpoints, const Clock& clock);
+
+  /// Returns the sinks to the checkpoint and publishes what they then held.
+  void recover();
+
+  /// Delivers a bounded amount and does what is due. Returns whether there was anything to read.
+  /// If it throws, the next call recovers first.
+  bool step();
+
+  /// Publishes all that has been delivered, and tells the sinks that the agent is stopping.
+  void finish();
+
+  /// Steps until asked to stop, then until the backlog is gone or `grace` has passed.
+  void run(const std::stop_token& stop, Millis grace);
+
+  [[nodiscard]] const std::string& channel() const { return channel_; }
+
+ private:
+  /// Runs `work` from a sound state, and remembers if it leaves an unsound one.
+  template <typename Work>
+  void guarded(const Work& work);
+
+  void deliver();
+  [[nodiscard]] bool tick(const Progress& progress);
+  void commit(const Progress& progress);
+  [[nodiscard]] Progress progress();
+
+  /// Logs a failure instead of throwing it. Returns whether `work` succeeded.
+  bool attempt(const std::function<void()>& work);
+  void work_off_backlog(Millis deadline);
+
+  std::string channel_;
+  std::vector<NamedSink> sinks_;
+  Journal& journal_;
+  const CheckpointFolder& checkpoints_;
+  const Clock& clock_;
+  JournalReader reader_;
+  Checkpoint checkpoint_;  ///< The newest that may be on disk.
+  bool checkpoint_is_durable_ = false;
+  bool needs_recovery_ = true;
+  Millis committed_at_{};
+  std::size_t next_sink_ = 0;
+  log::Throttle failure_log_;
+  std::optional<Position> failed_at_;  ///< Where the failure that was last logged happened.
+};
+
+}  // namespace weir::agent

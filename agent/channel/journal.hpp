@@ -1,0 +1,92 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "agent/channel/segment.hpp"
+#include "core/channel.hpp"
+#include "core/log.hpp"
+
+namespace weir::agent {
+
+struct JournalOptions {
+  std::optional<std::uint64_t> segment_size;  ///< By default, it suits the size of the disk.
+  std::optional<std::uint64_t> reserve;       ///< Free bytes to leave; by default, four segments.
+};
+
+/// The agent's write-ahead log, shared by all its channels. Batches that arrive during one sync
+/// share the next. Readers see only synced records.
+class Journal {
+ public:
+  /// Opens what an earlier run left in `folder`, dropping a torn tail. New records come at or
+  /// after `furthest_read`, even if damage has shortened the journal.
+  Journal(storage::FileSystem& files, std::string folder, JournalOptions options,
+          Position furthest_read);
+
+  /// Queues a batch for the next commit. Thread-safe.
+  void append(const Route& route, const BatchView& batch, OnStored on_stored);
+
+  /// Writes and syncs what is queued, then answers it. For one thread at a time.
+  void commit();
+
+  /// Commits whenever something is queued, until it is asked to stop and nothing is.
+  void run(const std::stop_token& stop);
+
+  // The rest is thread-safe.
+
+  [[nodiscard]] Position begin() const;
+  [[nodiscard]] Position end() const { return end_.load(std::memory_order_acquire); }
+
+  /// The segment that holds `position`; the first one, if `position` is before them all.
+  [[nodiscard]] std::optional<Segment> segment_at(Position position) const;
+
+  /// Keeps the records from `position` on for `channel`, in place of those it held before.
+  void hold(const std::string& channel, Position position);
+
+  /// Deletes the segments that no channel holds.
+  void delete_unheld_segments();
+
+  [[nodiscard]] storage::FileSystem& files() const { return files_; }
+
+ private:
+  struct Group {
+    std::string records;
+    std::vector<OnStored> waiting;
+  };
+
+  void recover_last_segment(const storage::FileInfo& file);
+  [[nodiscard]] bool try_to_store(std::string& records);
+  void store(std::string& records);
+  void start_segment();
+  void abandon_segment();
+  [[nodiscard]] std::string path_of(Position start) const;
+
+  storage::FileSystem& files_;
+  std::string folder_;
+  std::uint64_t segment_size_ = 0;
+  std::uint64_t reserve_ = 0;
+  std::atomic<Position> end_ = 0;
+
+  std::mutex queue_mutex_;
+  std::condition_variable_any queue_filled_;
+  Group queued_;
+
+  mutable std::mutex segments_mutex_;
+  std::vector<Position> starts_;  ///< A segment ends where the next starts.
+  std::map<std::string, Position> holds_;
+
+  // Only for the thread that commits.
+  Group committing_;
+  std::unique_ptr<storage::WritableFile> file_;
+  Position file_start_ = 0;
+  bool failing_ = false;
+  log::Throttle failure_log_;
+};
+
+}  // namespace weir::agent

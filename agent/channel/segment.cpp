@@ -1,0 +1,106 @@
+#include "agent/channel/segment.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "storage/paths.hpp"
+
+namespace weir::agent {
+namespace {
+
+// A record's header: the checksum of all that follows it, the record's size, and its position.
+constexpr std::size_t size_offset = 4;
+constexpr std::size_t position_offset = 8;
+constexpr std::size_t header_size = 16;
+
+constexpr std::size_t read_size = 256 << 10;
+
+}  // namespace
+
+bool Record::is_for(std::string_view channel) const {
+  for (bytes::Reader names(route); !names.done();) {
+    if (names.get_text() == channel) return true;
+  }
+  return false;
+}
+
+void encode_record(std::string& out, const Route& route, const BatchView& batch) {
+  const std::size_t start = out.size();
+  out.append(header_size, '\0');
+  bytes::put_text(out, route.encoded());
+  bytes::put<std::int64_t>(out, batch.arrived.time_since_epoch().count());
+  bytes::put(out, batch.size);
+  bytes::put_text(out, batch.shared_headers);
+  out += batch.events;
+  bytes::store(&out[start + size_offset], static_cast<std::uint32_t>(out.size() - start));
+}
+
+void stamp_records(std::string& records, Position position) {
+  for (std::size_t at = 0; at < records.size();) {
+    const auto size = bytes::load<std::uint32_t>(&records[at + size_offset]);
+    bytes::store<Position>(&records[at + position_offset], position + at);
+    const std::string_view record = std::string_view(records).substr(at, size);
+    bytes::store(&records[at], storage::checksum(record.substr(size_offset)));
+    at += size;
+  }
+}
+
+SegmentFile::SegmentFile(storage::FileSystem& files, Segment segment)
+    : files_(files), segment_(std::move(segment)), file_(files.open(segment_.path)) {
+  // Records prove themselves, so the header matters only if it names a later version.
+  std::string header(storage::Format::overhead, '\0');
+  file_->read(0, header);
+  std::ignore = segment_format.unseal(header, segment_.path);
+}
+
+std::optional<Record> SegmentFile::record_at(Position position) {
+  const std::string_view header = bytes_at(position, header_size);
+  if (header.size() < header_size || bytes::load<Position>(&header[position_offset]) != position) {
+    return std::nullopt;
+  }
+  const auto size = bytes::load<std::uint32_t>(&header[size_offset]);
+  const std::string_view whole = bytes_at(position, size);
+  if (size < header_size || whole.size() < size ||
+      bytes::load<std::uint32_t>(whole.data()) != storage::checksum(whole.substr(size_offset))) {
+    return std::nullopt;
+  }
+  bytes::Reader reader(whole.substr(header_size));
+  return Record{.route = reader.get_text(),
+                .batch = {.arrived = Instant(Millis(reader.get<std::int64_t>())),
+                          .size = reader.get<std::uint32_t>(),
+                          .shared_headers = reader.get_text(),
+                          .events = reader.rest()},
+                .end = position + size};
+}
+
+Position SegmentFile::next_intact(Position position) {
+  for (; bytes_at(position, header_size).size() == header_size; ++position) {
+    if (record_at(position)) return position;
+  }
+  return segment_.end;
+}
+
+std::string SegmentFile::set_aside(Position from, Position to) {
+  const std::string path =
+      storage::join(storage::parent_of(segment_.path), fmt::format("{:020}.damaged", from));
+  storage::replace_file(files_, path, bytes_at(from, to - from));
+  return path;
+}
+
+std::string_view SegmentFile::bytes_at(Position position, std::size_t size) {
+  const std::uint64_t left = segment_.end - position;
+  size = std::min(size, left);
+  if (position < window_start_ || position + size > window_start_ + window_.size()) {
+    const std::size_t wanted = std::min(std::max(size, read_size), left);
+    if (buffer_.size() < wanted) buffer_.resize(wanted);
+    window_ = {};
+    const std::size_t count =
+        file_->read(segment_.offset_of(position), std::span(buffer_).first(wanted));
+    window_ = std::string_view(buffer_).substr(0, count);
+    window_start_ = position;
+  }
+  return window_.substr(position - window_start_, size);
+}
+
+}  // namespace weir::agent

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/batch.hpp"
+#include "storage/file_system.hpp"
+#include "storage/format.hpp"
+
+/// The journal's bytes: docs/formats.md has the layout.
+namespace weir::agent {
+
+/// A count of record bytes since the journal began. Those of synced records are never reused.
+using Position = std::uint64_t;
+
+inline constexpr storage::Format segment_format{.tag = "WEIRJRNL", .version = 1};
+
+/// One file of the journal. Anything in the file past `end` was never acknowledged.
+struct Segment {
+  std::string path;
+  Position start = 0;
+  Position end = 0;
+
+  [[nodiscard]] std::uint64_t offset_of(Position position) const {
+    return position - start + storage::Format::overhead;
+  }
+};
+
+/// The channels that a record is for.
+class Route {
+ public:
+  void add(std::string_view channel) { bytes::put_text(encoded_, channel); }
+  [[nodiscard]] std::string_view encoded() const { return encoded_; }
+
+ private:
+  std::string encoded_;
+};
+
+/// A batch as read back from the journal.
+struct Record {
+  std::string_view route;
+  BatchView batch;
+  Position end = 0;
+
+  [[nodiscard]] bool is_for(std::string_view channel) const;
+};
+
+/// Appends a record that still lacks its position and checksum.
+void encode_record(std::string& out, const Route& route, const BatchView& batch);
+
+/// Completes a run of encoded records, the first of which is to be written at `position`.
+void stamp_records(std::string& records, Position position);
+
+/// Finds intact records in a segment's file, reading it in large pieces.
+class SegmentFile {
+ public:
+  SegmentFile(storage::FileSystem& files, Segment segment);
+
+  /// The segment has grown.
+  void extend_to(Position end) { segment_.end = end; }
+
+  [[nodiscard]] const Segment& segment() const { return segment_; }
+
+  /// The record that starts at `position`, unless it is damaged. Valid until the next call.
+  [[nodiscard]] std::optional<Record> record_at(Position position);
+
+  /// The first position from `position` on that has an intact record, or the segment's end.
+  [[nodiscard]] Position next_intact(Position position);
+
+  /// Copies bytes that are no record to a file beside the segment, and returns its path.
+  std::string set_aside(Position from, Position to);
+
+ private:
+  /// Up to `size` bytes; fewer where the segment or its file ends.
+  std::string_view bytes_at(Position position, std::size_t size);
+
+  storage::FileSystem& files_;
+  Segment segment_;
+  std::unique_ptr<storage::ReadableFile> file_;
+  std::string buffer_;
+  std::string_view window_;
+  Position window_start_ = 0;
+};
+
+}  // namespace weir::agent

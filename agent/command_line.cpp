@@ -1,0 +1,68 @@
+#include "agent/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/error.hpp"
+#include "core/program.hpp"
+#include "core/text.hpp"
+
+namespace weir::agent {
+namespace {
+
+/// Options that only concern Java, or Flume's own files. They are accepted and hidden.
+void accept_flume_options(CLI::App& app) {
+  for (const char* names : {"-X", "-C,--classpath", "--plugins-path", "-i,--poll-interval"}) {
+    app.add_option(names)->take_all()->group("");
+  }
+  app.add_flag("--no-reload-conf")->group("");
+}
+
+}  // namespace
+
+std::optional<CommandLine> parse_command_line(int argc, const char* const* argv) {
+  CommandLine line;
+  std::string command;
+  std::vector<std::string> definitions;
+  CLI::App app("Takes page views and writes them, durably, into folders by day.", "weir-agent");
+  app.footer(
+      "Examples:\n  weir-agent -f agent.properties --check\n"
+      "  weir-agent agent -c conf -f flume.properties -n a1");
+  app.set_version_flag("--version", "weir-agent " + std::string(version()));
+  app.add_option("command", command, "Optional, as in flume-ng")
+      ->check(CLI::IsMember({"agent", "help", "version"}));
+  app.add_option("-f,--conf-file", line.files,
+                 "The configuration: Flume properties, or YAML. Later files win")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_option("-n,--name", line.name, "The agent to run, if the file has several")
+      ->type_name("NAME");
+  app.add_option("-c,--conf", "Flume's configuration folder; nothing in it is read")
+      ->type_name("DIR");
+  app.add_option("-D", definitions, "A property, for ${sys:key}")
+      ->type_name("key=value")
+      ->allow_extra_args(false);
+  app.add_option("--data-dir", line.data_folder,
+                 "The folder for the journal (default: $XDG_STATE_HOME/weir/agents/NAME)")
+      ->type_name("DIR");
+  app.add_flag("--check,-d,--dryrun", line.check,
+               "Validate and print the topology, without starting");
+  accept_flume_options(app);
+  try {
+    app.parse(argc, argv);
+    if (command == "help") throw CLI::CallForHelp();
+    if (command == "version") throw CLI::CallForVersion(app.version(), 0);
+    if (line.files.empty()) throw CLI::RequiredError("-f FILE");
+  } catch (const CLI::Success& answer) {
+    app.exit(answer);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what(), "see weir-agent --help");
+  }
+  for (const std::string& definition : definitions) {
+    const auto [key, value] = split_once(definition, '=');
+    line.properties[std::string(key)] = value;
+  }
+  return line;
+}
+
+}  // namespace weir::agent

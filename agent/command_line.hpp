@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/substitution.hpp"
+
+namespace weir::agent {
+
+struct CommandLine {
+  std::vector<std::string> files;
+  std::string name;
+  std::string data_folder;
+  config::SystemProperties properties;
+  bool check = false;
+};
+
+/// Takes a `flume-ng agent` command line. Returns nothing if it has already answered it with the
+/// help or the version. Throws UsageError.
+[[nodiscard]] std::optional<CommandLine> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace weir::agent

@@ -1,0 +1,98 @@
+#include <csignal>
+#include <cstdlib>
+#include <future>
+
+#include <sys/resource.h>
+
+#include "agent/agent.hpp"
+#include "agent/command_line.hpp"
+#include "core/program.hpp"
+#include "core/text.hpp"
+#include "storage/paths.hpp"
+
+namespace weir::agent {
+namespace {
+
+log::Level log_level(const config::SystemProperties& properties) {
+  const auto setting = properties.find("flume.root.logger");
+  const std::string level = setting == properties.end() ? "" : to_lower(setting->second);
+  if (level.starts_with("warn")) return log::Level::warning;
+  return level.starts_with("error") ? log::Level::error : log::Level::info;
+}
+
+Plan load_plan(const CommandLine& line) {
+  config::Tree tree;
+  config::Problems problems;
+  for (const std::string& file : line.files) config::load_file(file, tree, problems);
+  // If nothing could be read, further complaints would only hide the reason.
+  if (tree.entries().empty()) problems.report();
+  Plan plan = make_plan(std::move(tree), line.files.back(), line.name, line.properties, problems);
+  problems.report();
+  return plan;
+}
+
+std::string choose_data_folder(const CommandLine& line, const Plan& plan) {
+  if (!line.data_folder.empty()) return storage::to_local_path(line.data_folder);
+  return plan.data_folder ? *plan.data_folder
+                          : storage::join(state_folder(), "agents/" + plan.name);
+}
+
+/// Must precede every thread, so that the signals it returns reach only `sigwait`.
+sigset_t prepare_process() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+
+  // A closed log pipe or a limit on file size then shows as a failed write.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  return stop_signals;
+}
+
+/// A thread that hangs in a system call cannot be stopped, but leaving it is as safe as a crash.
+void stop_within_grace(std::optional<Agent>& agent) {
+  const auto stopped = std::async(std::launch::async, [&] { agent.reset(); });
+  if (stopped.wait_for(Agent::grace + std::chrono::seconds(4)) == std::future_status::ready) return;
+  log::warning(
+      "a disk is not answering. What is unpublished stays in the journal, and is published after "
+      "the next start");
+  std::_Exit(EXIT_SUCCESS);
+}
+
+ExitStatus run(int argc, const char* const* argv) {
+  log::configure(log::Style::command);
+  const auto line = parse_command_line(argc, argv);
+  if (!line) return ExitStatus::done;
+  if (!line->check) log::configure(log::Style::service, log_level(line->properties));
+  Plan plan = load_plan(*line);
+  const std::string data_folder = choose_data_folder(*line, plan);
+  if (line->check) {
+    fmt::print("agent {}\n{}data folder: {}\n", plan.name, plan.describe(), data_folder);
+    return ExitStatus::done;
+  }
+
+  const sigset_t stop_signals = prepare_process();
+  log::info("weir-agent {} is starting agent {}; its data folder is {}", version(), plan.name,
+            data_folder);
+  std::optional<Agent> agent(std::in_place, std::move(plan), data_folder, line->files);
+  int received = 0;
+  sigwait(&stop_signals, &received);
+  log::info("stopping");
+  stop_within_grace(agent);
+  log::info("stopped");
+  return ExitStatus::done;
+}
+
+}  // namespace
+}  // namespace weir::agent
+
+int main(int argc, char** argv) {
+  return weir::run_program([&] { return weir::agent::run(argc, argv); });
+}

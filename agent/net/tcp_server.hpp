@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "agent/net/address.hpp"
+#include "agent/net/session.hpp"
+#include "config/section.hpp"
+#include "core/channel.hpp"
+#include "core/counters.hpp"
+
+namespace weir::net {
+
+struct ListenOptions {
+  std::string bind;
+  std::uint16_t port = 0;
+  unsigned threads = 1;
+  std::size_t max_connections = 0;
+  Millis idle_timeout{};
+
+  [[nodiscard]] static ListenOptions read(config::Section& keys);
+};
+
+/// Called on the server's threads, once for each connection.
+using SessionFactory = std::function<std::unique_ptr<Session>(const Address& peer)>;
+
+/// Serves a protocol over TCP, and sends no reply before its events are stored.
+class TcpServer {
+ public:
+  /// Stops accepting, and returns once the messages in flight have been answered.
+  virtual ~TcpServer() = default;
+
+  /// Differs from the option if that was 0.
+  [[nodiscard]] virtual std::uint16_t port() const = 0;
+};
+
+/// Returns once it is listening, or throws.
+[[nodiscard]] std::unique_ptr<TcpServer> serve_tcp(const ListenOptions& options,
+                                                   SessionFactory make_session, Channel& channel,
+                                                   SourceCounters& counters);
+
+}  // namespace weir::net

@@ -1,0 +1,186 @@
+#include "agent/net/worker.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+
+namespace weir::net {
+namespace {
+
+using namespace std::chrono_literals;
+using ErrorCode = boost::system::error_code;
+
+constexpr std::size_t first_buffer_size = 4 << 10;
+
+/// Up to here, a buffer grows whenever a read fills it. Beyond, only if one message needs it.
+constexpr std::size_t ample_buffer_size = 64 << 10;
+
+/// For one message to arrive, however it trickles, or for replies to be taken.
+constexpr Millis transfer_timeout = 30s;
+constexpr Millis closing_timeout = 2s;
+constexpr Millis deadline_precision = 250ms;
+
+}  // namespace
+
+/// Reads, waits for the commit, replies, and reads again. Exactly one of these is pending at any
+/// time, and only its completion may destroy the connection.
+class Worker::Connection {
+ public:
+  Connection(Worker& worker, Socket socket, const Address& peer)
+      : worker_(worker), socket_(std::move(socket)), session_(worker.service_.make_session(peer)) {}
+
+  void start(std::list<Connection>::iterator self) {
+    self_ = self;
+    ErrorCode error;
+    std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), error);
+    std::ignore = socket_.non_blocking(true, error);
+    if (error) return destroy();
+    read();
+  }
+
+  void reply(bool stored) {
+    std::string_view replies = session_->replies(stored);
+    if (replies.empty()) return carry_on();
+    message_deadline_.reset();
+    ErrorCode error;
+    replies.remove_prefix(socket_.write_some(asio::buffer(replies), error));
+    if (replies.empty()) return carry_on();
+    if (error && error != asio::error::would_block) return destroy();
+    deadline_ = worker_.uptime_ + (worker_.stopping_ ? closing_timeout : transfer_timeout);
+    asio::async_write(socket_, asio::buffer(replies),
+                      [this](ErrorCode failure, std::size_t) { failure ? destroy() : carry_on(); });
+  }
+
+  void stop() {
+    if (deadline_) deadline_ = worker_.uptime_ + (reading_ ? 0ms : closing_timeout);
+  }
+
+  void close_if_late() {
+    ErrorCode error;
+    if (deadline_ && worker_.uptime_ >= *deadline_) std::ignore = socket_.close(error);
+  }
+
+ private:
+  void read() {
+    if (!outcome_.mid_message) {
+      message_deadline_.reset();
+    } else if (!message_deadline_) {
+      message_deadline_ = worker_.uptime_ + transfer_timeout;
+    }
+    deadline_ = message_deadline_.value_or(worker_.uptime_ + worker_.service_.options.idle_timeout);
+    reading_ = true;
+    socket_.async_read_some(asio::buffer(buffer_) + filled_,
+                            [this](ErrorCode error, std::size_t count) {
+                              reading_ = false;
+                              if (error || !socket_.is_open()) return destroy();
+                              filled_ += count;
+                              handle_input();
+                            });
+  }
+
+  void handle_input() {
+    deadline_.reset();
+    Batch& batch = worker_.current_batch();
+    const std::uint32_t events_before = batch.size();
+    outcome_ = session_->receive({buffer_.data(), filled_}, batch);
+    const bool was_full = filled_ == buffer_.size();
+    filled_ -= outcome_.consumed;
+    std::memmove(buffer_.data(), buffer_.data() + outcome_.consumed, filled_);
+    if (was_full && (buffer_.size() < ample_buffer_size || filled_ == buffer_.size())) {
+      buffer_.resize(2 * buffer_.size());
+    }
+    if (batch.size() > events_before) return worker_.store_then_reply(*this);
+    reply(true);
+  }
+
+  void carry_on() {
+    if (outcome_.closing || worker_.stopping_) return close();
+    if (!outcome_.paused) return read();
+    asio::post(worker_.io_, [this] { handle_input(); });
+  }
+
+  /// Closing with input unread would reset the connection, and the peer could lose our replies.
+  void close() {
+    ErrorCode error;
+    if (!outcome_.mid_message && socket_.available(error) == 0) return destroy();
+    std::ignore = socket_.shutdown(Socket::shutdown_send, error);
+    deadline_ = worker_.uptime_ + closing_timeout;
+    discard_input();
+  }
+
+  void discard_input() {
+    socket_.async_read_some(asio::buffer(buffer_), [this](ErrorCode error, std::size_t) {
+      error ? destroy() : discard_input();
+    });
+  }
+
+  void destroy() {
+    Worker& worker = worker_;
+    --worker.service_.open_connections;
+    worker.connections_.erase(self_);
+    if (worker.stopping_ && worker.connections_.empty()) worker.timer_.cancel();
+  }
+
+  Worker& worker_;
+  std::list<Connection>::iterator self_;
+  Socket socket_;
+  std::unique_ptr<Session> session_;
+  std::vector<char> buffer_ = std::vector<char>(first_buffer_size);
+  std::size_t filled_ = 0;
+  Session::Outcome outcome_;
+  bool reading_ = false;
+  std::optional<Millis> deadline_;  ///< None while the wait is for the journal.
+  std::optional<Millis> message_deadline_;
+};
+
+Worker::Worker(Service& service) : service_(service) {
+  watch_deadlines();
+  thread_ = std::jthread([this] { io_.run(); });
+}
+
+Worker::~Worker() {
+  asio::post(io_, [this] {
+    stopping_ = true;
+    for (Connection& connection : connections_) connection.stop();
+    timer_.cancel();
+  });
+}
+
+void Worker::adopt(Socket socket, const Address& peer) {
+  ++service_.open_connections;
+  asio::post(io_, [this, socket = std::move(socket), peer] mutable {
+    connections_.emplace_front(*this, std::move(socket), peer).start(connections_.begin());
+  });
+}
+
+Batch& Worker::current_batch() {
+  if (in_batch_.empty()) batch_.reset(system_clock().now());
+  return batch_;
+}
+
+void Worker::store_then_reply(Connection& connection) {
+  // Queued behind the other connections that are ready, so that their events join this batch.
+  if (in_batch_.empty()) asio::post(io_, [this] { put_batch(); });
+  in_batch_.push_back(&connection);
+}
+
+void Worker::put_batch() {
+  const std::uint32_t events = batch_.size();
+  service_.channel.put(
+      batch_, [this, events, waiting = std::exchange(in_batch_, {})](bool stored) mutable {
+        (stored ? service_.counters.acknowledged : service_.counters.not_stored) += events;
+        asio::post(io_, [stored, waiting = std::move(waiting)] {
+          for (Connection* connection : waiting) connection->reply(stored);
+        });
+      });
+}
+
+/// One timer serves all connections, and keeps the loop alive for as long as there are any.
+void Worker::watch_deadlines() {
+  uptime_ = system_clock().uptime();
+  if (stopping_ && connections_.empty()) return;
+  for (Connection& connection : connections_) connection.close_if_late();
+  timer_.expires_after(deadline_precision);
+  timer_.async_wait([this](ErrorCode) { watch_deadlines(); });
+}
+
+}  // namespace weir::net

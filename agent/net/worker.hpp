@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <thread>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "agent/net/tcp_server.hpp"
+
+namespace weir::net {
+
+namespace asio = boost::asio;
+using Executor = asio::io_context::executor_type;
+using Socket = asio::ip::tcp::socket::rebind_executor<Executor>::other;
+using Timer = asio::steady_timer::rebind_executor<Executor>::other;
+
+/// What a server's workers share.
+struct Service {
+  ListenOptions options;
+  SessionFactory make_session;
+  Channel& channel;
+  SourceCounters& counters;
+  std::atomic<std::size_t> open_connections = 0;
+};
+
+/// One thread, and the connections that it serves. All the events that it reads in one turn of
+/// its loop go to the channel as one batch.
+class Worker {
+ public:
+  explicit Worker(Service& service);
+
+  /// Returns once the messages in flight have been answered.
+  ~Worker();
+
+  [[nodiscard]] Executor executor() { return io_.get_executor(); }
+
+  /// Takes over a socket that was accepted for this worker's executor. Thread-safe.
+  void adopt(Socket socket, const Address& peer);
+
+ private:
+  class Connection;
+
+  [[nodiscard]] Batch& current_batch();
+  void store_then_reply(Connection& connection);
+  void put_batch();
+  void watch_deadlines();
+
+  Service& service_;
+  asio::io_context io_{1};
+  Timer timer_{executor()};
+  std::list<Connection> connections_;
+  Batch batch_;
+  std::vector<Connection*> in_batch_;
+  Millis uptime_;  ///< As of the last look at the deadlines.
+  bool stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace weir::net

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+/// What the two programs have in common as processes.
+namespace weir {
+
+enum class ExitStatus : std::uint8_t { done = 0, failed = 1, wrong_usage = 2, held_back = 3 };
+
+/// Runs `body`, and turns what it throws into a message and an exit status.
+int run_program(const std::function<ExitStatus()>& body) noexcept;
+
+[[nodiscard]] std::string_view version();
+
+/// $XDG_STATE_HOME/weir, as an absolute path.
+[[nodiscard]] std::string state_folder();
+
+/// The processors that this process may run on.
+[[nodiscard]] unsigned usable_cores();
+
+}  // namespace weir

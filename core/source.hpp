@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "core/channel.hpp"
+#include "core/counters.hpp"
+
+namespace weir {
+
+/// Takes events from outside, on threads of its own. Constructing one has no side effects.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Where it takes events from, in a few words.
+  [[nodiscard]] virtual std::string describe() const = 0;
+
+  /// Returns once it is taking events, or throws. Both arguments must outlive `stop`.
+  virtual void start(Channel& channel, SourceCounters& counters) = 0;
+
+  /// Takes no more events, and returns once those in flight have been answered.
+  virtual void stop() = 0;
+};
+
+}  // namespace weir

@@ -1,0 +1,138 @@
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <random>
+
+#include <boost/nowide/utf/utf.hpp>
+#include <fmt/format.h>
+
+namespace weir {
+namespace {
+
+namespace utf = boost::nowide::utf;
+
+char lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::ranges::iota(row, 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (lower(letter) == lower(to[i - 1]) ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::optional<char16_t> consume_utf16_unit(std::string_view& text, std::string_view marker) {
+  if (!consume_prefix(text, marker) || text.size() < 4) return std::nullopt;
+  const auto unit = parse_integer<std::uint16_t>(text.substr(0, 4), 16);
+  text.remove_prefix(4);
+  return unit;
+}
+
+/// C0 and C1 controls: both can command a terminal.
+bool is_control(std::string_view character) {
+  const auto first = static_cast<unsigned char>(character[0]);
+  return first < 0x20 || first == 0x7F ||
+         (first == 0xC2 && static_cast<unsigned char>(character[1]) < 0xA0);
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    if (const auto part = trim(text.substr(0, end)); !part.empty()) parts.push_back(part);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string to_lower(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), lower);
+  return result;
+}
+
+bool equals_ignoring_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, {}, lower, lower);
+}
+
+std::size_t utf8_length(std::string_view text) {
+  const auto* next = text.begin();
+  const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
+  return utf::is_valid_codepoint(character) ? next - text.begin() : 0;
+}
+
+bool consume_utf16_escape(std::string_view& text, std::string_view marker, std::string& out) {
+  using Utf16 = utf::utf_traits<char16_t>;
+  std::string_view rest = text;
+  const auto first = consume_utf16_unit(rest, marker);
+  if (!first) return false;
+  std::u16string units(1, *first);
+  if (Utf16::trail_length(*first) == 1) units += consume_utf16_unit(rest, marker).value_or(0);
+  auto next = units.begin();
+  const utf::code_point character = Utf16::decode(next, units.end());
+  if (!utf::is_valid_codepoint(character)) return false;
+  utf::utf_traits<char>::encode(character, std::back_inserter(out));
+  text = rest;
+  return true;
+}
+
+void append_percent_escape(std::string& out, char byte) {
+  fmt::format_to(std::back_inserter(out), "%{:02X}", static_cast<unsigned char>(byte));
+}
+
+std::string printable(std::string_view text, std::size_t limit) {
+  std::string out;
+  while (!text.empty() && out.size() < limit) {
+    const std::size_t length = utf8_length(text);
+    if (length == 0 || is_control(text)) {
+      out += fmt::format("\\x{:02X}", static_cast<unsigned char>(text.front()));
+      text.remove_prefix(1);
+    } else {
+      out += text.substr(0, length);
+      text.remove_prefix(length);
+    }
+  }
+  return text.empty() ? out : out + "...";
+}
+
+std::optional<std::string_view> closest_match(std::string_view text,
+                                              std::span<const std::string_view> candidates) {
+  std::optional<std::string_view> best;
+  std::size_t best_distance = std::clamp<std::size_t>(text.size() / 2, 1, 3) + 1;
+  for (const std::string_view candidate : candidates) {
+    if (const std::size_t distance = edit_distance(text, candidate); distance < best_distance) {
+      best = candidate;
+      best_distance = distance;
+    }
+  }
+  return best;
+}
+
+std::string plural(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string random_id() {
+  std::random_device entropy;
+  return fmt::format("{:08x}{:04x}", entropy(), entropy() & 0xFFFFU);
+}
+
+}  // namespace weir

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "config/component_type.hpp"
+#include "core/sink.hpp"
+#include "storage/file_system.hpp"
+
+namespace weir::sinks {
+
+struct Context {
+  std::string name;  ///< As in "a1.k1".
+  storage::FileSystem& files;
+  const Clock& clock;
+};
+
+using Factory = std::unique_ptr<Sink>(config::Section& keys, const Context& context);
+
+/// Publishes what a sink that is no longer configured still held when it reported `state`.
+using WindUp = void(std::string_view state, const Context& context);
+
+struct Type {
+  config::TypeName name;
+  Factory* make;
+  WindUp* wind_up;
+};
+
+[[nodiscard]] std::span<const Type> registry();
+
+Factory make_rolling_sink;
+WindUp wind_up_rolling_sink;
+
+}  // namespace weir::sinks

@@ -1,0 +1,89 @@
+#include "sinks/rolling/ledger.hpp"
+
+#include <set>
+
+#include "core/bytes.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "storage/paths.hpp"
+#include "storage/writer_record.hpp"
+
+namespace weir::sinks {
+namespace {
+
+/// Renames the file without replacing another, and returns the name that it got.
+std::string reveal(const UnpublishedFile& file, std::string_view writer_id,
+                   storage::FileSystem& files) {
+  std::string path = file.final_path;
+  // Only a copy of the data folder, running elsewhere, can have taken the name.
+  const std::size_t tag_at = path.rfind(storage::published_file_tag(writer_id));
+  while (!files.rename(file.hidden_path, path, storage::IfExists::refuse)) path.insert(tag_at, "0");
+  return path;
+}
+
+}  // namespace
+
+std::string Ledger::encode() const {
+  std::string state;
+  bytes::put_text(state, writer_id);
+  bytes::put_text(state, root);
+  bytes::put(state, last_file_number);
+  for (const UnpublishedFile& file : files) {
+    bytes::put_text(state, file.hidden_path);
+    bytes::put_text(state, file.final_path);
+    bytes::put(state, file.size);
+    bytes::put(state, file.events);
+    bytes::put<std::int64_t>(state, file.oldest_event.time_since_epoch().count());
+    bytes::put_text(state, file.finished_because);
+  }
+  return state;
+}
+
+Ledger Ledger::decode(std::string_view state) {
+  bytes::Reader reader(state);
+  Ledger ledger{.writer_id = std::string(reader.get_text()),
+                .root = std::string(reader.get_text()),
+                .last_file_number = reader.get<std::int64_t>()};
+  while (!reader.done()) {
+    ledger.files.push_back({.hidden_path = std::string(reader.get_text()),
+                            .final_path = std::string(reader.get_text()),
+                            .size = reader.get<std::uint64_t>(),
+                            .events = reader.get<std::uint64_t>(),
+                            .oldest_event = Instant(Millis(reader.get<std::int64_t>())),
+                            .finished_because = std::string(reader.get_text())});
+  }
+  return ledger;
+}
+
+void Ledger::recover_files(const Context& context) {
+  std::vector<UnpublishedFile> surviving;
+  for (UnpublishedFile& file : files) {
+    const auto found = context.files.stat(file.hidden_path);
+    if (found && found->size >= file.size) {
+      context.files.cut(file.hidden_path, file.size);
+      if (file.finished_because.empty()) file.finished_because = "recovered";
+      surviving.push_back(std::move(file));
+    } else if (!found && context.files.stat(file.final_path)) {
+      // It was renamed, but perhaps not yet durably.
+      context.files.sync_folder(storage::parent_of(file.final_path));
+    } else if (found || file.finished_because.empty()) {
+      log::error("sink {}: another program has removed or shortened {}, which held {}",
+                 context.name, printable(file.hidden_path), plural(file.events, "event"));
+    }
+  }
+  files = std::move(surviving);
+}
+
+void Ledger::publish_files(const Context& context) {
+  std::set<std::string> folders;
+  for (const UnpublishedFile& file : files) {
+    const std::string path = reveal(file, writer_id, context.files);
+    folders.insert(storage::parent_of(path));
+    log::info("published {} ({}; {})", printable(path), plural(file.events, "event"),
+              file.finished_because);
+  }
+  for (const std::string& folder : folders) context.files.sync_folder(folder);
+  files.clear();
+}
+
+}  // namespace weir::sinks

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "sinks/rolling/ledger.hpp"
+#include "sinks/rolling/options.hpp"
+
+namespace weir::sinks {
+
+/// The hidden file that one bucket's events are going into.
+class OpenFile {
+ public:
+  /// Creates the file at `entry.hidden_path`. `style` must outlive it.
+  OpenFile(storage::FileSystem& files, UnpublishedFile entry, const FileStyle& style,
+           Millis uptime);
+
+  void add(std::string_view body, Instant event_time, Millis uptime);
+
+  /// Makes every event so far durable; `entry().size` then covers them all.
+  void sync();
+
+  /// The key of the size or count rule that the file has reached, or nothing.
+  [[nodiscard]] std::string_view limit_reached(const RollRules& rules) const;
+
+  [[nodiscard]] const UnpublishedFile& entry() const { return entry_; }
+  [[nodiscard]] Millis opened_at() const { return opened_at_; }
+  [[nodiscard]] Millis written_at() const { return written_at_; }
+
+ private:
+  void flush();
+
+  const FileStyle& style_;
+  UnpublishedFile entry_;
+  std::unique_ptr<storage::WritableFile> file_;
+  std::string buffer_;
+  std::int64_t body_bytes_ = 0;
+  std::uint64_t synced_events_ = 0;
+  Millis opened_at_;
+  Millis written_at_;
+};
+
+}  // namespace weir::sinks

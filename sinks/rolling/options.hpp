@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "config/section.hpp"
+#include "sinks/rolling/path_template.hpp"
+#include "storage/codec.hpp"
+
+namespace weir::sinks {
+
+/// When a file is finished. A limit of 0 or less is off.
+struct RollRules {
+  std::chrono::seconds interval;
+  std::chrono::seconds idle_timeout;
+  std::int64_t size;
+  std::int64_t count;
+  std::size_t max_open_files;
+};
+
+struct FileStyle {
+  std::string suffix;
+  std::string in_use_prefix;  ///< Always hides the file.
+  std::string in_use_suffix;
+  const storage::Codec* codec = nullptr;
+  bool append_newline = true;
+};
+
+struct RollingOptions {
+  std::string path_as_written;
+  std::string root;   ///< The table's folder: the path up to its first segment with an escape.
+  PathTemplate stem;  ///< The rest of the path, and the file prefix.
+  TimeZone zone;
+  Rounding rounding;
+  bool use_arrival_time = false;
+  RollRules roll;
+  FileStyle style;
+
+  [[nodiscard]] static RollingOptions read(config::Section& keys);
+};
+
+}  // namespace weir::sinks

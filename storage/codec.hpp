@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "storage/file_system.hpp"
+
+namespace weir::storage {
+
+/// Bytes read from front to back.
+class InputStream {
+ public:
+  virtual ~InputStream() = default;
+
+  /// Returns how much of `buffer` it filled, which is 0 only at the end.
+  virtual std::size_t read(std::span<char> buffer) = 0;
+};
+
+/// Compressed data stops midway. All that came before has been returned.
+class CutShort : public Error {
+ public:
+  CutShort() : Error("its compressed data stops midway") {}
+};
+
+/// A compression format as Hadoop frames it. Its streams throw CutShort, or Error on bad data.
+struct Codec {
+  std::string_view name;
+  std::string_view extension;
+
+  /// Appends `data` as whole blocks, so that a file may end after any call. Null if read-only.
+  void (*compress)(std::string_view data, std::string& out);
+
+  std::unique_ptr<InputStream> (*decompress)(std::unique_ptr<InputStream> compressed);
+};
+
+extern const Codec gzip_codec;
+extern const Codec snappy_codec;
+
+/// The codec that the name's extension calls for, or null for plain text.
+[[nodiscard]] const Codec* codec_of_file(std::string_view name);
+
+/// Takes a codec's name or Hadoop class, in any case. Throws UsageError if Weir cannot write it.
+[[nodiscard]] const Codec* writable_codec(std::string_view name);
+
+/// The bytes of a file from `begin` up to `end`. Throws if the file turns out to be shorter.
+[[nodiscard]] std::unique_ptr<InputStream> read_range(std::unique_ptr<ReadableFile> file,
+                                                      std::uint64_t begin, std::uint64_t end);
+
+}  // namespace weir::storage

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cerrno>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "storage/file_system.hpp"
+
+namespace weir::storage {
+
+/// Owns an open file of the local machine.
+class Descriptor {
+ public:
+  Descriptor(std::string path, int flags)
+      : path_(std::move(path)), number_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+    check(number_, (flags & O_CREAT) != 0 ? "create" : "open");
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { ::close(number_); }
+
+  [[nodiscard]] int number() const { return number_; }
+
+  /// Passes on the result of a system call on this file, or throws if it failed.
+  template <typename Result>
+  Result check(Result result, std::string_view action) const {
+    if (result < 0) throw IoError(action, path_, errno);
+    return result;
+  }
+
+ private:
+  std::string path_;
+  int number_;
+};
+
+}  // namespace weir::storage

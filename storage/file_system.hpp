@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+
+namespace weir::storage {
+
+/// A refusal by the operating system, with the usual fix for its `errno`.
+class IoError : public Error {
+ public:
+  IoError(std::string_view action, std::string_view path, int code);
+  [[nodiscard]] int code() const { return code_; }
+
+ private:
+  int code_;
+};
+
+class ReadableFile {
+ public:
+  virtual ~ReadableFile() = default;
+
+  /// Fills `buffer`, or less of it only at the end of the file. Thread-safe.
+  virtual std::size_t read(std::uint64_t offset, std::span<char> buffer) const = 0;
+};
+
+class WritableFile {
+ public:
+  virtual ~WritableFile() = default;
+
+  /// After a failure, any part of `data` may have been written.
+  virtual void append(std::string_view data) = 0;
+
+  /// Makes the contents survive a power cut. After a failure, what was appended since the last
+  /// success is lost for good: a second `sync` proves nothing.
+  virtual void sync() = 0;
+};
+
+struct FileInfo {
+  std::string name;
+  bool is_folder = false;
+  std::uint64_t size = 0;
+  Instant modified;
+};
+
+struct DiskSpace {
+  std::uint64_t capacity = 0;
+  std::uint64_t available = 0;
+};
+
+enum class IfExists : std::uint8_t { replace, refuse };
+
+/// The seam between Weir and its disks. Failures throw IoError. A name that was created, renamed
+/// or removed survives a power cut only after `sync_folder`. Thread-safe.
+class FileSystem {
+ public:
+  virtual ~FileSystem() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<ReadableFile> open(const std::string& path) = 0;
+
+  /// Makes an empty file, emptying one that exists.
+  [[nodiscard]] virtual std::unique_ptr<WritableFile> create(const std::string& path) = 0;
+
+  /// Shortens a file to `size` and syncs it.
+  virtual void cut(const std::string& path, std::uint64_t size) = 0;
+
+  /// Atomic. Returns false, having done nothing, if `to` exists and is not to be replaced.
+  virtual bool rename(const std::string& from, const std::string& to, IfExists if_exists) = 0;
+
+  /// Does nothing if the file is not there.
+  virtual void remove(const std::string& path) = 0;
+
+  /// Does nothing if the folder is there. Its parent must be.
+  virtual void make_folder(const std::string& path) = 0;
+  virtual void sync_folder(const std::string& path) = 0;
+
+  [[nodiscard]] virtual std::optional<FileInfo> stat(const std::string& path) = 0;
+
+  /// A folder's entries in order of name; none if the folder is not there.
+  [[nodiscard]] virtual std::vector<FileInfo> list(const std::string& path) = 0;
+
+  [[nodiscard]] virtual DiskSpace space(const std::string& path) = 0;
+};
+
+[[nodiscard]] FileSystem& local_file_system();
+
+[[nodiscard]] std::optional<std::string> read_file(FileSystem& files, const std::string& path);
+
+/// Durably and atomically gives a file new contents.
+void replace_file(FileSystem& files, const std::string& path, std::string_view contents);
+
+/// Durably makes a folder and those above it.
+void make_folders(FileSystem& files, const std::string& path);
+
+}  // namespace weir::storage

@@ -1,0 +1,61 @@
+// Gzip files of any number of members: Flume ends one at each batch.
+
+#include <array>
+#include <new>
+
+#include <zlib.h>
+
+#include "storage/codec.hpp"
+
+namespace weir::storage {
+namespace {
+
+class GzipStream final : public InputStream {
+ public:
+  explicit GzipStream(std::unique_ptr<InputStream> input) : input_(std::move(input)) {
+    constexpr int expect_gzip_header = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + expect_gzip_header) != Z_OK) throw std::bad_alloc();
+  }
+  GzipStream(const GzipStream&) = delete;
+  GzipStream& operator=(const GzipStream&) = delete;
+  ~GzipStream() override { inflateEnd(&stream_); }
+
+  std::size_t read(std::span<char> buffer) override {
+    stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
+    stream_.avail_out = static_cast<uInt>(buffer.size());
+    while (stream_.avail_out == buffer.size()) {
+      if (stream_.avail_in == 0) {
+        stream_.next_in = reinterpret_cast<Bytef*>(compressed_.data());
+        stream_.avail_in = static_cast<uInt>(input_->read(compressed_));
+      }
+      const bool between_members = stream_.total_in == 0;
+      if (stream_.avail_in == 0 && between_members) break;
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      if (status == Z_STREAM_END) {
+        inflateReset(&stream_);
+      } else if (status == Z_BUF_ERROR) {
+        throw CutShort();
+      } else if (status != Z_OK) {
+        throw Error(std::string("it is not valid gzip: ") +
+                    (stream_.msg != nullptr ? stream_.msg : zError(status)));
+      }
+    }
+    return buffer.size() - stream_.avail_out;
+  }
+
+ private:
+  std::unique_ptr<InputStream> input_;
+  std::array<char, 64 << 10> compressed_{};
+  z_stream stream_{};
+};
+
+std::unique_ptr<InputStream> decompress(std::unique_ptr<InputStream> compressed) {
+  return std::make_unique<GzipStream>(std::move(compressed));
+}
+
+}  // namespace
+
+const Codec gzip_codec{
+    .name = "gzip", .extension = ".gz", .compress = nullptr, .decompress = decompress};
+
+}  // namespace weir::storage

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+/// A page view as a line of a Hive text table.
+namespace weir::storage::hit_row {
+
+enum Column : std::uint8_t {
+  url,
+  urlname,
+  title,
+  chset,
+  src,
+  col,
+  lg,
+  je,
+  ec,
+  fv,
+  cn,
+  ref,
+  uagent,
+  stat_uv,
+  stat_ss,
+  cip,
+};
+
+inline constexpr auto column_names = std::to_array<std::string_view>(
+    {"url", "urlname", "title", "chset", "src", "col", "lg", "je", "ec", "fv", "cn", "ref",
+     "uagent", "stat_uv", "stat_ss", "cip"});
+inline constexpr std::size_t column_count = column_names.size();
+
+inline constexpr std::string_view partition_key = "reportTime";
+inline constexpr char delimiter = '|';
+inline constexpr std::string_view null_text = "\\N";
+
+/// Whether a byte can stand in a field wherever it occurs.
+constexpr bool is_plain(char byte) { return byte >= ' ' && byte <= '~' && byte != delimiter; }
+
+/// Appends `value` so that Hive reads it as one field that is not NULL: the delimiter, control
+/// bytes, bytes that are not UTF-8 and the backslash of a lone \N become %XX.
+void append_field(std::string& line, std::string_view value);
+
+}  // namespace weir::storage::hit_row

@@ -1,0 +1,50 @@
+#include "storage/paths.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace weir::storage {
+
+std::string join(std::string_view folder, std::string_view name) {
+  return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name);
+}
+
+std::string parent_of(std::string_view path) {
+  return std::string(path.substr(0, std::max<std::size_t>(path.rfind('/'), 1)));
+}
+
+std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string to_local_path(std::string_view location) {
+  std::string_view path = location;
+  const auto [scheme, rest] = split_once(location, ':');
+  if (rest.starts_with('/') && !scheme.contains('/')) {
+    if (!equals_ignoring_case(scheme, "file")) {
+      throw UsageError(fmt::format("Weir cannot use {}: locations", printable(scheme)),
+                       "give a path on this machine, such as /data/flux or file:///data/flux");
+    }
+    path = rest;
+    if (consume_prefix(path, "//")) consume_prefix(path, "localhost");
+    if (!path.starts_with('/')) {
+      throw UsageError(fmt::format("'{}' names another host", printable(location)),
+                       "write three slashes, as in file:///data/flux");
+    }
+  }
+  if (path.empty()) throw UsageError("the path is empty", "give a path such as /data/flux");
+  if (path.starts_with("~/")) {
+    throw UsageError(fmt::format("the ~ in '{}' is not expanded", printable(location)),
+                     "give the full path; in a configuration file, ${env:HOME} works");
+  }
+  std::string absolute = std::filesystem::absolute(path).lexically_normal();
+  while (absolute.size() > 1 && absolute.ends_with('/')) absolute.pop_back();
+  return absolute;
+}
+
+bool is_hidden(std::string_view name) { return name.starts_with('.') || name.starts_with('_'); }
+
+}  // namespace weir::storage

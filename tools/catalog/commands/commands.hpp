@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/program.hpp"
+#include "tools/catalog/commands/workspace.hpp"
+#include "tools/catalog/output.hpp"
+
+/// weir-catalog's commands. Each returns its rows, and logs all else.
+namespace weir::catalog {
+
+struct Answer {
+  Rows rows;
+  ExitStatus status = ExitStatus::done;
+};
+
+struct NightlyOptions {
+  Millis wait{};
+  std::optional<Day> redo;
+};
+
+/// Registers and counts the days that are complete. The rows are the days whose figures it wrote.
+[[nodiscard]] Answer nightly(Workspace& workspace, const NightlyOptions& options);
+
+struct DayRange {
+  Day from = Day::min();
+  Day to = Day::max();
+};
+
+/// Stored figures for the days that `nightly` has finished; the others are computed now.
+[[nodiscard]] Answer metrics(Workspace& workspace, DayRange range);
+
+[[nodiscard]] Answer partitions(Workspace& workspace);
+
+/// Forgets a day, and puts the days after it right. It deletes none of the table's files.
+void drop_partition(Workspace& workspace, Day day);
+
+[[nodiscard]] Answer writers(Workspace& workspace);
+
+/// Deletes a writer's record, so that it holds no day back.
+void retire_writer(Workspace& workspace, const std::string& id);
+
+}  // namespace weir::catalog

@@ -1,0 +1,77 @@
+#include "core/log.hpp"
+#include "tools/catalog/commands/commands.hpp"
+#include "tools/catalog/metrics/history.hpp"
+
+namespace weir::catalog {
+namespace {
+
+struct State {
+  std::string name;
+  std::string reason;
+};
+
+/// `unfinished` is the first earlier day that is not final.
+State state_of(Day day, const DayFiles& files, Workspace& workspace, const Survey& survey,
+               const Completeness& completeness, std::optional<Day> unfinished) {
+  if (day >= completeness.today()) return {"open", "the day has not ended"};
+  if (const auto hold = completeness.hold_on(day, files))
+    return {"held", hold->cause + "; " + hold->fix};
+  const auto entry = survey.registered.find(day);
+  if (entry == survey.registered.end() || !entry->second.complete)
+    return {"ready", "nightly has not finished it"};
+  const Changes changes =
+      Changes::between(workspace.catalog().counted_files(workspace.table(), day), files);
+  if (changes.call_for_recount())
+    return {"changed", "nightly will redo it for " + name_some(changes.added)};
+  if (unfinished) return {"provisional", format_day(*unfinished) + " is not final"};
+  if (changes.lost.empty()) return {"final"};
+  return {"final",
+          fmt::format("gone or shorter: {}{}", name_some(changes.lost),
+                      changes.added.empty() ? "" : "; not counted: " + name_some(changes.added))};
+}
+
+}  // namespace
+
+Answer partitions(Workspace& workspace) {
+  const Completeness completeness = workspace.completeness();
+  const Survey survey = workspace.survey();
+  std::set<Day> days = survey.days();
+  days.merge(completeness.awaited_days());
+
+  Rows rows{.columns = {"day", "state", "registered", "files", "bytes", "reason"}};
+  std::optional<Day> unfinished;
+  for (const Day day : days) {
+    const DayFiles files = workspace.files_of(day, survey);
+    const State state = state_of(day, files, workspace, survey, completeness, unfinished);
+    if (!unfinished && state.name != "final") unfinished = day;
+    std::uint64_t bytes = 0;
+    for (const CountedFile& file : files.readable) bytes += file.size;
+    rows.cells.push_back({format_day(day), state.name, survey.registered.contains(day),
+                          Number{std::to_string(files.readable.size())},
+                          Number{std::to_string(bytes)}, state.reason});
+  }
+  if (days.empty()) log::info("{} has no day yet", workspace.table().location);
+  return {.rows = std::move(rows)};
+}
+
+void drop_partition(Workspace& workspace, Day day) {
+  const auto lock = workspace.lock_for_changes();
+  Survey survey = workspace.survey();
+  if (survey.registered.erase(day) == 0) {
+    throw UsageError(format_day(day) + " is not registered",
+                     "see which are with: weir-catalog partitions");
+  }
+  workspace.catalog().drop_day(workspace.table(), day);
+  History history(workspace.resources());
+  for (auto& [other, entry] : survey.registered) {
+    if (history.carry(other, entry.counted))
+      workspace.catalog().update_day(workspace.table(), other, entry);
+  }
+  workspace.delete_unused_key_files();
+  log::info("dropped {}{}", format_day(day),
+            survey.folders.names.contains(day)
+                ? "; unless you remove its folder, the next nightly registers it again"
+                : "");
+}
+
+}  // namespace weir::catalog

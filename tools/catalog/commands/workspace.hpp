@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "storage/file_lock.hpp"
+#include "tools/catalog/days/completeness.hpp"
+#include "tools/catalog/metastore/catalog.hpp"
+#include "tools/catalog/metrics/resources.hpp"
+#include "tools/catalog/settings.hpp"
+
+namespace weir::catalog {
+
+/// Which table a command is about.
+struct TableChoice {
+  std::optional<TableName> name;
+  std::optional<std::string> location;  ///< Declares the table, if it is new.
+};
+
+/// A table's days, as its folder and the catalog know them.
+struct Survey {
+  DayFolders folders;
+  std::map<Day, RegisteredDay> registered;
+
+  [[nodiscard]] std::set<Day> days() const;
+};
+
+/// One table in an open warehouse: what every command works on.
+class Workspace {
+ public:
+  /// Throws UsageError if there is no such table. `settings.warehouse` must be set.
+  Workspace(Settings settings, const TableChoice& choice, const Clock& clock);
+
+  [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] Catalog& catalog() { return catalog_; }
+  [[nodiscard]] storage::FileSystem& table_files() const { return resources_.table_files; }
+  [[nodiscard]] const Resources& resources() const { return resources_; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+
+  [[nodiscard]] Completeness completeness() const;
+  [[nodiscard]] Survey survey() const;
+
+  /// No files, if the day has no folder.
+  [[nodiscard]] DayFiles files_of(Day day, const Survey& survey) const;
+
+  /// Waits until no other process is changing the table, and keeps others out while it lives.
+  [[nodiscard]] std::unique_ptr<storage::FileLock> lock_for_changes() const;
+
+  /// While it lives, no key file is deleted. It never holds a change up.
+  [[nodiscard]] std::unique_ptr<storage::FileLock> lock_for_reading() const;
+
+  /// Deletes the key files that no day refers to. Requires the lock for changes.
+  void delete_unused_key_files() const;
+
+ private:
+  [[nodiscard]] std::string lock_path(std::string_view purpose) const;
+
+  Settings settings_;
+  const Clock& clock_;
+  Catalog catalog_;
+  Table table_;
+  Resources resources_;
+};
+
+}  // namespace weir::catalog

@@ -1,0 +1,142 @@
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "storage/paths.hpp"
+#include "tools/catalog/commands/commands.hpp"
+
+namespace weir::catalog {
+namespace {
+
+struct CommandLine {
+  std::string command;
+  std::string warehouse;
+  std::string config;
+  TableChoice table;
+  Format format = Format::table;
+  NightlyOptions nightly;
+  DayRange range;
+  std::optional<Day> drop;
+  std::optional<std::string> retire;
+};
+
+Day as_day(std::string_view text) {
+  const auto day = parse_day(text);
+  if (!day)
+    throw UsageError(fmt::format("'{}' is not a day", printable(text)),
+                     "write it as in 2027-01-02");
+  return *day;
+}
+
+Format as_format(std::string_view text) {
+  const config::AsOneOf as_name{{"table", "tsv", "csv", "json"}};  // In the order of the enum.
+  return static_cast<Format>(std::ranges::find(as_name.choices, as_name(text)) -
+                             as_name.choices.begin());
+}
+
+/// Adds an option, as in "--from DAY", whose text goes through one of our own parsers.
+template <typename Target, typename Parser>
+void add_option(CLI::App& app, std::string_view usage, Target& target, Parser parse,
+                const std::string& help) {
+  const auto [name, value] = split_once(usage, ' ');
+  const auto assign = [&target, parse, name](const std::string& text) {
+    try {
+      target = parse(text);
+    } catch (const Error& error) {
+      throw UsageError(fmt::format("{}: {}", name, error.cause()), error.fix());
+    }
+  };
+  app.add_option_function<std::string>(std::string(name), assign, help)
+      ->type_name(std::string(value));
+}
+
+void declare_options(CLI::App& app, CommandLine& line) {
+  app.footer(
+      "Examples:\n  weir-catalog nightly --location /data/flux\n  weir-catalog metrics --from "
+      "2027-01-01 --format csv");
+  app.set_version_flag("--version", "weir-catalog " + std::string(version()));
+  add_option(app, "--warehouse DIR", line.warehouse, storage::to_local_path,
+             "The catalog's folder (default: $XDG_STATE_HOME/weir/warehouse)");
+  add_option(app, "--config FILE.yaml", line.config, config::as_text,
+             "Settings, such as settle and memoryLimit");
+  app.require_subcommand(1)->fallthrough();
+  const auto add_command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+    CLI::App& command =
+        *app.add_subcommand(name, help)->callback([&line, name] { line.command = name; });
+    add_option(command, "--table NAME", line.table.name, TableName::parse,
+               "The table, or db.table (default: flux, or the only one)");
+    add_option(command, "--format FORMAT", line.format, as_format,
+               "table (default), tsv, csv or json");
+    return command;
+  };
+
+  CLI::App& nightly =
+      add_command("nightly", "Register the days that are complete, and compute their metrics");
+  add_option(nightly, "--location PATH", line.table.location, storage::to_local_path,
+             "The folder of the reportTime=... folders; needed once");
+  add_option(nightly, "--wait DURATION", line.nightly.wait, config::as_duration,
+             "Wait this long, as in 10m, for days that are held back");
+  add_option(nightly, "--redo DAY", line.nightly.redo, as_day,
+             "Count this day again, from the files that it has now");
+
+  CLI::App& metrics =
+      add_command("metrics", "Show each day's metrics; an unfinished day is computed now");
+  add_option(metrics, "--from DAY", line.range.from, as_day, "The first day to show");
+  add_option(metrics, "--to DAY", line.range.to, as_day, "The last day to show");
+
+  CLI::App& partitions = add_command("partitions", "Show each day's state, and what holds it back");
+  add_option(partitions, "--drop DAY", line.drop, as_day, "Forget this day; its files stay");
+
+  CLI::App& writers =
+      add_command("writers", "Show the agents that write the table, and how far they are");
+  add_option(writers, "--retire ID", line.retire, config::as_text,
+             "Stop waiting for a writer that is gone for good");
+}
+
+Answer dispatch(const CommandLine& line, Workspace& workspace) {
+  if (line.drop) drop_partition(workspace, *line.drop);
+  if (line.retire) retire_writer(workspace, *line.retire);
+  if (line.command == "nightly") return nightly(workspace, line.nightly);
+  if (line.command == "metrics") return metrics(workspace, line.range);
+  return line.command == "partitions" ? partitions(workspace) : writers(workspace);
+}
+
+ExitStatus run(int argc, const char* const* argv) {
+  log::configure(log::Style::command);
+  CommandLine line;
+  CLI::App app("Registers each day once its files are complete, and computes its metrics.",
+               "weir-catalog");
+  declare_options(app, line);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answer) {
+    app.exit(answer);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    if (!app.get_subcommands().empty())
+      throw UsageError(error.what(), "see weir-catalog COMMAND --help");
+    throw UsageError("no command was recognised",
+                     "use nightly, metrics, partitions or writers; see weir-catalog --help");
+  }
+
+  Settings settings = Settings::load(line.config);
+  if (!line.warehouse.empty()) settings.warehouse = line.warehouse;
+  if (settings.warehouse.empty()) {
+    settings.warehouse = storage::join(state_folder(), "warehouse");
+    log::info("warehouse: {}", settings.warehouse);
+  }
+  Workspace workspace(std::move(settings), line.table, system_clock());
+  const Answer answer = dispatch(line, workspace);
+  fmt::print("{}", answer.rows.render(line.format));
+  if (std::fflush(stdout) != 0) throw storage::IoError("write to", "standard output", errno);
+  return answer.status;
+}
+
+}  // namespace
+}  // namespace weir::catalog
+
+int main(int argc, char** argv) {
+  return weir::run_program([&] { return weir::catalog::run(argc, argv); });
+}

@@ -1,0 +1,249 @@
+#include "tools/catalog/metrics/day_scan.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <xxhash.h>
+
+#include "core/text.hpp"
+#include "storage/hit_row.hpp"
+#include "tools/catalog/metrics/parallel.hpp"
+#include "tools/catalog/metrics/progress_line.hpp"
+#include "tools/catalog/metrics/scratch.hpp"
+
+namespace weir::catalog {
+namespace {
+
+namespace hit_row = storage::hit_row;
+
+constexpr std::uint64_t split_size = 8 << 20;
+constexpr std::uint64_t least_memory_per_thread = 8 << 20;
+
+/// What is gathered from each line. Summing each visit's distinct pages is the same as counting
+/// distinct pairs of visit and page, so a pair is simply one more key.
+enum class Gathered : std::uint8_t { visitor, address, visit_hit, visit_page, visitor_page };
+constexpr std::size_t stream_count = 5 * partition_count;
+
+constexpr std::size_t stream_of(Gathered what, std::size_t partition) {
+  return (std::to_underlying(what) * partition_count) + partition;
+}
+
+/// As the minimum of times it changes nothing, and neither does its successor as their maximum.
+constexpr std::uint64_t no_time = std::numeric_limits<std::uint64_t>::max();
+
+struct VisitHit {
+  Key visit;
+  std::uint64_t time;
+};
+
+struct Visit {
+  std::uint64_t earliest = no_time;
+  std::uint64_t after_latest = 0;
+  std::uint64_t hits = 0;
+};
+
+/// Key files hold these hashes, so the function is part of their format.
+Key hash_id(std::string_view text) {
+  const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+  return {.low = hash.low64, .high = hash.high64};
+}
+
+/// Independent of `hash_id`, which makes the XOR of the two a 128-bit hash of the pair.
+Key hash_page(std::string_view text) {
+  const XXH128_hash_t hash = XXH3_128bits_withSeed(text.data(), text.size(), 0x9E3779B97F4A7C15);
+  return {.low = hash.low64, .high = hash.high64};
+}
+
+Key pair_of(Key id, Key page) { return {.low = id.low ^ page.low, .high = id.high ^ page.high}; }
+
+bool is_present(std::string_view id) { return !id.empty() && id != hit_row::null_text; }
+
+/// From what follows the visit id: a counter, then the time.
+std::uint64_t parse_time(std::string_view after_id) {
+  constexpr std::size_t most_digits = 15;
+  const std::string_view digits = split_once(split_once(after_id, '_').second, '_').first;
+  if (digits.size() > most_digits) return no_time;
+  return parse_integer<std::uint64_t>(digits).value_or(no_time);
+}
+
+struct Totals {
+  std::uint64_t visits = 0;
+  std::uint64_t bounces = 0;
+  std::uint64_t timed_visits = 0;
+  Sum time = 0;
+  std::uint64_t visit_pages = 0;
+  std::uint64_t visitor_pages = 0;
+
+  void add(const Visit& visit) {
+    ++visits;
+    bounces += visit.hits == 1 ? 1 : 0;
+    if (visit.earliest == no_time) return;
+    ++timed_visits;
+    time += visit.after_latest - 1 - visit.earliest;
+  }
+
+  friend Totals operator+(const Totals& a, const Totals& b) {
+    return {a.visits + b.visits, a.bounces + b.bounces,         a.timed_visits + b.timed_visits,
+            a.time + b.time,     a.visit_pages + b.visit_pages, a.visitor_pages + b.visitor_pages};
+  }
+};
+
+}  // namespace
+
+/// One thread's share of the scan.
+class DayScan::Reader {
+ public:
+  Reader(const Resources& resources, std::size_t memory)
+      : scanner_(resources.table_files, hit_row::delimiter),
+        scratch_(stream_count, memory, resources) {}
+
+  void scan(const Split& split) {
+    scanner_.scan(
+        split, [&](const RowBlock& block) { block.for_each([&](const Row& row) { add(row); }); });
+  }
+
+  [[nodiscard]] const Scratch& scratch() const { return scratch_; }
+
+  /// Only `pv`, `repaired` and `incomplete` are set.
+  [[nodiscard]] const Figures& lines() const { return lines_; }
+
+ private:
+  void add(const Row& row) {
+    const std::size_t fields = row.size();
+    if (fields == 1 && row[0].find_first_not_of(" \t") == std::string_view::npos) return;
+    ++lines_.pv;
+    if (fields < hit_row::column_count) {
+      ++lines_.incomplete;
+      return;
+    }
+    // A delimiter inside an earlier value pushes the ids to the right, but they are still last.
+    const std::size_t shift = fields - hit_row::column_count;
+    const std::string_view visitor = row[hit_row::stat_uv + shift];
+    const auto [visit, after_visit] = split_once(row[hit_row::stat_ss + shift], '_');
+    const std::string_view address = row[hit_row::cip + shift];
+    const bool has_page = row[hit_row::urlname] != hit_row::null_text;
+    const Key page = hash_page(row[hit_row::urlname]);
+    lines_.repaired += shift > 0 ? 1 : 0;
+    lines_.incomplete += is_present(visitor) && is_present(visit) ? 0 : 1;
+
+    if (is_present(address)) gather(Gathered::address, hash_id(address));
+    if (is_present(visitor)) {
+      const Key key = hash_id(visitor);
+      gather(Gathered::visitor, key);
+      if (has_page) gather(Gathered::visitor_page, pair_of(key, page));
+    }
+    if (is_present(visit)) {
+      const Key key = hash_id(visit);
+      scratch_.add(stream_of(Gathered::visit_hit, partition_of(key)),
+                   VisitHit{key, parse_time(after_visit)});
+      if (has_page) gather(Gathered::visit_page, pair_of(key, page));
+    }
+  }
+
+  void gather(Gathered what, Key key) { scratch_.add(stream_of(what, partition_of(key)), key); }
+
+  RowScanner scanner_;
+  Scratch scratch_;
+  Figures lines_;
+};
+
+DayScan::DayScan(std::span<const Split> files, const Resources& resources,
+                 const std::string& label) {
+  std::vector<Split> splits;
+  std::uint64_t bytes = 0;
+  for (const Split& file : files) {
+    add_splits(file, split_size, splits);
+    bytes += file.file_size;
+  }
+  // A compressed file cannot be shared, so those go first, the largest ahead.
+  std::ranges::stable_sort(splits, std::greater(), [](const Split& split) {
+    return split.codec == nullptr ? 0 : split.file_size;
+  });
+
+  // The other quarter is for the hash tables and the program itself.
+  const std::uint64_t memory = resources.memory_limit / 4 * 3;
+  const std::uint64_t worthwhile = 1 + (bytes >> 20);
+  threads_ = static_cast<unsigned>(std::max<std::uint64_t>(
+      1,
+      std::min<std::uint64_t>({resources.threads, memory / least_memory_per_thread, worthwhile})));
+  while (readers_.size() < std::min<std::size_t>(threads_, splits.size())) {
+    readers_.push_back(std::make_unique<Reader>(resources, memory / threads_));
+  }
+  ProgressLine progress(label, bytes);
+  run_in_parallel(threads_, splits.size(), [&](unsigned thread, std::size_t task) {
+    readers_[thread]->scan(splits[task]);
+    progress.advance(splits[task].end - splits[task].begin);
+  });
+}
+
+DayScan::~DayScan() = default;
+
+Figures DayScan::figures(std::uint64_t visitors) const {
+  struct Tables {
+    boost::unordered_flat_map<Key, Visit, KeyHash> visits;
+    boost::unordered_flat_set<Key, KeyHash> pairs;
+  };
+  std::vector<Tables> tables(threads_);
+  std::vector<Totals> totals(partition_count);
+  run_in_parallel(threads_, partition_count, [&](unsigned thread, std::size_t partition) {
+    // Moved out of the shared vector, where threads would contend for its cache lines.
+    Tables own = std::move(tables[thread]);
+    const auto read = [&]<typename Item>(Gathered what, const auto& visit) {
+      for (const auto& reader : readers_) {
+        reader->scratch().read<Item>(stream_of(what, partition), [&](std::span<const Item> items) {
+          for (const Item& item : items) visit(item);
+        });
+      }
+    };
+    const auto count_distinct = [&](Gathered what) {
+      own.pairs.clear();
+      read.template operator()<Key>(what, [&](const Key& key) { own.pairs.insert(key); });
+      return own.pairs.size();
+    };
+    Totals sums{.visit_pages = count_distinct(Gathered::visit_page),
+                .visitor_pages = count_distinct(Gathered::visitor_page)};
+    own.visits.clear();
+    read.template operator()<VisitHit>(Gathered::visit_hit, [&](const VisitHit& hit) {
+      Visit& visit = own.visits[hit.visit];
+      visit.earliest = std::min(visit.earliest, hit.time);
+      visit.after_latest = std::max(visit.after_latest, hit.time + 1);
+      ++visit.hits;
+    });
+    for (const auto& [key, visit] : own.visits) sums.add(visit);
+    totals[partition] = sums;
+    tables[thread] = std::move(own);
+  });
+
+  const Totals all = std::reduce(totals.begin(), totals.end());
+  Figures figures{.uv = visitors,
+                  .vv = all.visits,
+                  .br = mean(all.bounces, all.visits, 4),
+                  .avg_time = mean(all.time, all.timed_visits, 4),
+                  .avg_deep = mean(all.visit_pages, all.visits, 2),
+                  .avg_deep_visitor = mean(all.visitor_pages, visitors, 2)};
+  for (const auto& reader : readers_) {
+    figures.pv += reader->lines().pv;
+    figures.repaired += reader->lines().repaired;
+    figures.incomplete += reader->lines().incomplete;
+  }
+  return figures;
+}
+
+std::uint64_t DayScan::size() const {
+  std::uint64_t lines = 0;
+  for (const auto& reader : readers_) lines += reader->lines().pv;
+  return lines;
+}
+
+void DayScan::read(KeyKind kind, PartitionRange range, const KeyVisitor& visit) const {
+  const Gathered what = kind == KeyKind::visitor ? Gathered::visitor : Gathered::address;
+  for (std::size_t partition = range.first; partition < range.end; ++partition) {
+    for (const auto& reader : readers_)
+      reader->scratch().read<Key>(stream_of(what, partition), visit);
+  }
+}
+
+}  // namespace weir::catalog

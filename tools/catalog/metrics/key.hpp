@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace weir::catalog {
+
+/// The 128-bit hash that stands for an id, an address or a page.
+struct Key {
+  std::uint64_t low;
+  std::uint64_t high;
+
+  bool operator==(const Key&) const = default;
+};
+
+/// Keys are worked on one partition at a time, so that hash tables fit the processor's cache.
+inline constexpr std::size_t partition_count = 256;
+
+[[nodiscard]] constexpr std::size_t partition_of(const Key& key) { return key.high >> 56; }
+
+struct KeyHash {
+  using is_avalanching = std::true_type;
+
+  std::size_t operator()(const Key& key) const { return key.low; }
+};
+
+/// The keys whose first appearance is tracked from day to day.
+enum class KeyKind : std::uint8_t { visitor, address };
+inline constexpr std::size_t key_kind_count = 2;
+
+}  // namespace weir::catalog

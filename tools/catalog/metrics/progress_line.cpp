@@ -1,0 +1,36 @@
+#include "tools/catalog/metrics/progress_line.hpp"
+
+#include <cstdio>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace weir::catalog {
+namespace {
+
+constexpr Millis update_interval{100};
+
+}  // namespace
+
+ProgressLine::ProgressLine(std::string label, std::uint64_t total)
+    : label_(std::move(label)),
+      total_(total),
+      on_terminal_(::isatty(STDERR_FILENO) == 1),
+      next_update_(system_clock().uptime() + update_interval) {}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::ignore = std::fputs("\r\x1B[K", stderr);
+}
+
+void ProgressLine::advance(std::uint64_t amount) {
+  if (!on_terminal_) return;
+  const std::scoped_lock lock(mutex_);
+  done_ += amount;
+  const Millis now = system_clock().uptime();
+  if (now < next_update_) return;
+  next_update_ = now + update_interval;
+  shown_ = true;
+  fmt::print(stderr, "\r{}: {}% of {} MB", label_, 100 * done_ / total_, total_ / 1'000'000);
+}
+
+}  // namespace weir::catalog

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tools/catalog/metrics/resources.hpp"
+
+namespace weir::catalog {
+
+/// Many append-only streams of small items within a fixed amount of memory. When that is used up,
+/// all of it goes to a nameless file. One thread adds; afterwards any may read.
+class Scratch {
+ public:
+  /// A multiple of every item's size, so that none straddles two blocks.
+  static constexpr std::size_t block_size = 4032;
+
+  Scratch(std::size_t streams, std::size_t memory, const Resources& resources);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  /// A stream must hold items of one type.
+  template <typename Item>
+  void add(std::size_t stream, const Item& item) {
+    static_assert(block_size % sizeof(Item) == 0);
+    Tail& tail = tails_[stream];
+    if (tail.next == tail.end) start_block(stream);
+    std::memcpy(tail.next, &item, sizeof item);
+    tail.next += sizeof item;
+  }
+
+  /// Calls `visit` with spans of the stream's items.
+  template <typename Item, typename Visitor>
+  void read(std::size_t stream, const Visitor& visit) const {
+    read_bytes(stream, [&](std::span<const char> bytes) {
+      visit(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)));
+    });
+  }
+
+  [[nodiscard]] std::uint64_t spilled_bytes() const { return spilled_bytes_; }
+
+ private:
+  using ByteVisitor = std::function<void(std::span<const char>)>;
+
+  struct Tail {
+    char* next = nullptr;
+    char* end = nullptr;
+  };
+  struct Extent {
+    std::uint64_t offset;
+    std::uint64_t size;
+  };
+  struct Stream {
+    std::vector<char*> blocks;
+    std::vector<Extent> spilled;
+  };
+
+  void start_block(std::size_t stream);
+  void spill();
+  void read_bytes(std::size_t stream, const ByteVisitor& visit) const;
+  void read_memory(std::size_t stream, const ByteVisitor& visit) const;
+
+  const Resources& resources_;
+  std::span<char> memory_;
+  std::size_t used_ = 0;
+  std::vector<Tail> tails_;
+  std::vector<Stream> streams_;
+  std::unique_ptr<storage::WritableFile> spill_writer_;
+  std::unique_ptr<storage::ReadableFile> spill_reader_;
+  std::uint64_t spilled_bytes_ = 0;
+};
+
+}  // namespace weir::catalog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "config/section.hpp"
+#include "core/time_zone.hpp"
+
+namespace weir::catalog {
+
+/// The catalog's file.
+struct Settings {
+  std::string warehouse;  ///< Empty for the default.
+  Millis settle{};
+  std::optional<TimeZone> zone;
+  std::uint64_t memory_limit = 0;
+  unsigned threads = 1;
+
+  [[nodiscard]] static Settings read(config::Section& keys);
+
+  /// The defaults, if `path` is empty. Logs the file's problems, and throws if any is an error.
+  [[nodiscard]] static Settings load(const std::string& path);
+};
+
+}  // namespace weir::catalog

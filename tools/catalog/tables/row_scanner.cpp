@@ -1,0 +1,167 @@
+#include "tools/catalog/tables/row_scanner.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "tools/catalog/tables/separators.hpp"
+
+namespace weir::catalog {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Small enough to stay in the processor's cache between being read and being cut.
+constexpr std::size_t usual_capacity = 128 << 10;
+
+struct Signature {
+  std::string_view start;
+  std::string_view kind;
+  std::string_view fix;
+};
+
+constexpr std::string_view convert_it = "convert it to plain text, gzip or Snappy";
+
+/// Files whose bytes would otherwise be counted as lines.
+constexpr auto foreign_formats = std::to_array<Signature>({
+    {"SEQ\x06", "a SequenceFile",
+     "convert it with 'hdfs dfs -text', and set hdfs.fileType = DataStream"},
+    {"\x1F\x8B", "gzip data", "give its name the ending .gz"},
+    {"\0"sv, "binary data", "if it is Hadoop Snappy, give its name the ending .snappy"},
+    {"\xFF\xFE", "UTF-16 text", "save it as UTF-8"},
+    {"\xFE\xFF", "UTF-16 text", "save it as UTF-8"},
+    {"BZh9", "bzip2 data", convert_it},
+    {"\x28\xB5\x2F\xFD", "Zstandard data", convert_it},
+    {"\x04\x22\x4D\x18", "LZ4 data", convert_it},
+    {"\x89LZO", "LZO data", convert_it},
+    {"\xFD"
+     "7zXZ",
+     "xz data", convert_it},
+    {"\x78\x9C", "deflate data", convert_it},
+    {"\xFF\x06\0\0sNaPpY"sv, "Snappy in its own framing", convert_it},
+    {"PK\x03\x04", "a zip archive", convert_it},
+    {"Obj\x01", "an Avro file", convert_it},
+    {"PAR1", "a Parquet file", convert_it},
+    {"ORC", "an ORC file", convert_it},
+});
+
+void refuse_foreign_format(std::string_view start) {
+  for (const Signature& format : foreign_formats) {
+    if (start.starts_with(format.start)) {
+      throw Error(fmt::format("it is {}", format.kind), std::string(format.fix));
+    }
+  }
+}
+
+[[noreturn]] void refuse_long_line() {
+  throw Error(fmt::format("it has a line of over {} MiB", RowScanner::longest_line >> 20));
+}
+
+/// The first offset from `offset` on where a line starts, or `size`.
+std::uint64_t next_line_start(const storage::ReadableFile& file, std::uint64_t offset,
+                              std::uint64_t size) {
+  if (offset == 0) return 0;
+  std::array<char, 4096> buffer{};
+  for (std::uint64_t at = offset - 1; at + 1 < size; at += buffer.size()) {
+    if (at > offset + RowScanner::longest_line) refuse_long_line();
+    const std::size_t end =
+        std::string_view(buffer.data(), file.read(at, buffer)).find_first_of("\r\n");
+    if (end != std::string_view::npos) return std::min(at + end + 1, size);
+  }
+  return size;
+}
+
+/// Fills `buffer`, or less of it only at the end.
+std::size_t read_fully(storage::InputStream& input, std::span<char> buffer, bool may_be_cut_short) {
+  std::size_t filled = 0;
+  try {
+    while (filled < buffer.size()) {
+      const std::size_t count = input.read(buffer.subspan(filled));
+      if (count == 0) break;
+      filled += count;
+    }
+  } catch (const storage::CutShort&) {
+    if (!may_be_cut_short) throw;
+  }
+  return filled;
+}
+
+}  // namespace
+
+void add_splits(const Split& whole, std::uint64_t size, std::vector<Split>& splits) {
+  if (whole.codec != nullptr) size = whole.file_size;
+  for (std::uint64_t begin = 0; begin < whole.file_size; begin += size) {
+    Split& split = splits.emplace_back(whole);
+    split.begin = begin;
+    split.end = std::min(begin + size, whole.file_size);
+  }
+}
+
+RowScanner::RowScanner(storage::FileSystem& files, char delimiter)
+    : files_(files), delimiter_(delimiter) {
+  resize(usual_capacity);
+}
+
+void RowScanner::scan(const Split& split, const std::function<void(const RowBlock&)>& visit) {
+  try {
+    scan_stream(split, visit);
+  } catch (const storage::IoError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read {}: {}", printable(split.path), error.cause()),
+                error.fix().empty() ? "restore it, or move it out of the table" : error.fix());
+  }
+}
+
+void RowScanner::scan_stream(const Split& split,
+                             const std::function<void(const RowBlock&)>& visit) {
+  const auto input = open(split);
+  bool at_file_start = split.begin == 0;
+  std::size_t carried = 0;
+  for (bool ended = false; !ended;) {
+    if (carried == capacity_) resize(2 * capacity_);
+    const auto room = std::span(text_).subspan(carried, capacity_ - carried);
+    std::size_t filled = carried + read_fully(*input, room, split.unfinished);
+    ended = filled < capacity_;
+    if (ended && !split.unfinished) text_[filled++] = '\n';
+
+    std::string_view text = std::string_view(text_).substr(0, filled);
+    if (std::exchange(at_file_start, false)) {
+      refuse_foreign_format(text);
+      consume_prefix(text, "\xEF\xBB\xBF");
+    }
+    const std::size_t whole_lines = text.find_last_of("\r\n") + 1;
+    visit(cut(text.substr(0, whole_lines)));
+    text.remove_prefix(whole_lines);
+    carried = text.size();
+    std::memmove(text_.data(), text.data(), carried);
+  }
+}
+
+std::unique_ptr<storage::InputStream> RowScanner::open(const Split& split) {
+  auto file = files_.open(split.path);
+  const std::uint64_t begin = next_line_start(*file, split.begin, split.file_size);
+  const std::uint64_t end = next_line_start(*file, split.end, split.file_size);
+  auto bytes = storage::read_range(std::move(file), begin, end);
+  return split.codec == nullptr ? std::move(bytes) : split.codec->decompress(std::move(bytes));
+}
+
+RowBlock RowScanner::cut(std::string_view lines) {
+  const std::size_t count = find_separators(lines, delimiter_, &separators_[1], line_ends_.get());
+  return {.text = lines.data(),
+          .separators = separators_.get(),
+          .line_ends = {line_ends_.get(), count}};
+}
+
+void RowScanner::resize(std::size_t capacity) {
+  if (capacity > longest_line) refuse_long_line();
+  capacity_ = capacity;
+  text_.resize(capacity + separator_padding);
+  separators_ = std::make_unique_for_overwrite<std::uint32_t[]>(text_.size());
+  line_ends_ = std::make_unique_for_overwrite<std::uint32_t[]>(text_.size());
+  separators_[0] = std::numeric_limits<std::uint32_t>::max();
+}
+
+}  // namespace weir::catalog

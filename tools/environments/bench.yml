@@ -1,0 +1,9 @@
+# The benchmark's driver, load generator and peers.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - nginx=1.31
+  - wrk=4.2
+  - duckdb-cli=1.5

@@ -1,0 +1,6 @@
+# Runs the tracker's tests.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - nodejs=24

@@ -36,9 +36,6 @@ inline constexpr std::string_view partition_key = "reportTime";
 inline constexpr char delimiter = '|';
 inline constexpr std::string_view null_text = "\\N";
 
-/// Whether a byte can stand in a field wherever it occurs.
-constexpr bool is_plain(char byte) { return byte >= ' ' && byte <= '~' && byte != delimiter; }
-
 /// Appends `value` so that Hive reads it as one field that is not NULL: the delimiter, control
 /// bytes, bytes that are not UTF-8 and the backslash of a lone \N become %XX.
 void append_field(std::string& line, std::string_view value);

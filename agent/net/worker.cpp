@@ -18,6 +18,7 @@ constexpr std::size_t ample_buffer_size = 64 << 10;
 constexpr Millis transfer_timeout = 30s;
 constexpr Millis closing_timeout = 2s;
 constexpr Millis deadline_precision = 250ms;
+constexpr Millis longest_gathering = 2ms;
 
 }  // namespace
 
@@ -158,9 +159,22 @@ Batch& Worker::current_batch() {
 }
 
 void Worker::store_then_reply(Connection& connection) {
-  // Queued behind the other connections that are ready, so that their events join this batch.
-  if (in_batch_.empty()) asio::post(io_, [this] { put_batch(); });
   in_batch_.push_back(&connection);
+  if (in_batch_.size() == 1) {
+    batch_deadline_ = system_clock().uptime() + longest_gathering;
+    put_batch_when_idle(0);
+  } else {
+    did_work_ = true;
+  }
+}
+
+/// It takes two turns to be sure: what one turn's poll finds ready is handled in the next.
+void Worker::put_batch_when_idle(int idle_turns) {
+  asio::post(io_, [this, idle_turns] {
+    const int idle = std::exchange(did_work_, false) ? 0 : idle_turns + 1;
+    if (idle == 2 || system_clock().uptime() >= batch_deadline_) return put_batch();
+    put_batch_when_idle(idle);
+  });
 }
 
 void Worker::put_batch() {
@@ -168,7 +182,8 @@ void Worker::put_batch() {
   service_.channel.put(
       batch_, [this, events, waiting = std::exchange(in_batch_, {})](bool stored) mutable {
         (stored ? service_.counters.acknowledged : service_.counters.not_stored) += events;
-        asio::post(io_, [stored, waiting = std::move(waiting)] {
+        asio::post(io_, [this, stored, waiting = std::move(waiting)] {
+          did_work_ = true;
           for (Connection* connection : waiting) connection->reply(stored);
         });
       });

@@ -27,8 +27,9 @@ struct Service {
   std::atomic<std::size_t> open_connections = 0;
 };
 
-/// One thread, and the connections that it serves. All the events that it reads in one turn of
-/// its loop go to the channel as one batch.
+/// One thread, and the connections that it serves. It gathers their events into one batch for as
+/// long as it has other work to do, so that under load many share each sync, and a lone one waits
+/// for nothing.
 class Worker {
  public:
   explicit Worker(Service& service);
@@ -46,6 +47,7 @@ class Worker {
 
   [[nodiscard]] Batch& current_batch();
   void store_then_reply(Connection& connection);
+  void put_batch_when_idle(int idle_turns);
   void put_batch();
   void watch_deadlines();
 
@@ -55,6 +57,8 @@ class Worker {
   std::list<Connection> connections_;
   Batch batch_;
   std::vector<Connection*> in_batch_;
+  bool did_work_ = false;  ///< Since the last turn of the loop.
+  Millis batch_deadline_{};
   Millis uptime_;  ///< As of the last look at the deadlines.
   bool stopping_ = false;
   std::jthread thread_;

@@ -17,15 +17,11 @@ constexpr auto hex_values = [] {
   return values;
 }();
 
-/// Consumes a %XX and appends its byte.
-bool consume_byte_escape(std::string_view& text, std::string& out) {
-  if (text.size() < 3) return false;
-  const int high = hex_values[static_cast<unsigned char>(text[1])];
-  const int low = hex_values[static_cast<unsigned char>(text[2])];
-  if (high < 0 || low < 0) return false;
-  out += static_cast<char>((high * 16) + low);
-  text.remove_prefix(3);
-  return true;
+/// The byte that the %XX at the start of `text` stands for, or a negative number.
+int escaped_byte(std::string_view text) {
+  if (text.size() < 3) return -1;
+  return (hex_values[static_cast<unsigned char>(text[1])] * 16) |
+         hex_values[static_cast<unsigned char>(text[2])];
 }
 
 }  // namespace
@@ -45,17 +41,27 @@ std::string_view HitLine::build(const Parameters& parameters, std::string_view c
 
 std::string_view HitLine::decode(std::string_view value) {
   if (!value.contains('%')) return value;
-  decoded_.clear();
+  if (decoded_.size() < value.size()) decoded_.resize(value.size());  // Decoding never lengthens.
+  char* const begin = decoded_.data();
+  char* out = begin;
   while (!value.empty()) {
-    if (value.front() == '%' &&
-        (consume_byte_escape(value, decoded_) || consume_utf16_escape(value, "%u", decoded_))) {
-      continue;
+    if (value.front() == '%') {
+      if (const int byte = escaped_byte(value); byte >= 0) {
+        *out++ = static_cast<char>(byte);
+        value.remove_prefix(3);
+        continue;
+      }
+      std::string character;
+      if (std::string_view rest = value; consume_utf16_escape(rest, "%u", character)) {
+        out += character.copy(out, character.size());
+        value = rest;
+        continue;
+      }
     }
-    const std::string_view plain = value.substr(0, value.find('%', 1));
-    decoded_ += plain;
-    value.remove_prefix(plain.size());
+    *out++ = value.front();
+    value.remove_prefix(1);
   }
-  return decoded_;
+  return {begin, out};
 }
 
 }  // namespace weir::beacon

@@ -1,6 +1,7 @@
 #include "agent/sources/beacon/query.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/text.hpp"
 
@@ -19,6 +20,15 @@ constexpr std::array<std::string_view, std::tuple_size_v<Parameters>> parameter_
 
 /// How many look-alike separators inside a value are tried, which keeps the work linear.
 constexpr int most_attempts = 16;
+
+/// Cuts the last & and what follows it off `text`, and returns the latter.
+std::optional<std::string_view> take_last_piece(std::string_view& text) {
+  const auto* separator = static_cast<const char*>(::memrchr(text.data(), '&', text.size()));
+  if (separator == nullptr) return std::nullopt;
+  const std::string_view piece(separator + 1, text.end());
+  text = {text.begin(), separator};
+  return piece;
+}
 
 /// Consumes `name=` if it names that column's parameter.
 bool consume_name(std::string_view& text, std::size_t column) {
@@ -74,32 +84,37 @@ bool take_short_values(std::string_view& text, Parameters& found) {
 /// Takes the two ids off the end, whichever comes first, and anything added after them.
 bool take_ids(std::string_view& text, Parameters& found) {
   while (!found[stat_uv] || !found[stat_ss]) {
-    const std::size_t separator = text.rfind('&');
-    if (separator == npos) return false;
-    std::string_view piece = text.substr(separator + 1);
-    text = text.substr(0, separator);
-    const auto column = consume_any_name(piece, stat_uv);
+    auto piece = take_last_piece(text);
+    if (!piece) return false;
+    const auto column = consume_any_name(*piece, stat_uv);
     if (column && *column < stat_uv) return false;
     if (column) found[*column] = piece;
   }
   return true;
 }
 
+bool take_user_agent(std::string_view& text, Parameters& found) {
+  const auto* const end = text.end();
+  while (auto piece = take_last_piece(text)) {
+    if (!consume_name(*piece, uagent)) continue;
+    found[uagent] = std::string_view(piece->begin(), end);
+    return true;
+  }
+  return false;
+}
+
 /// Reads from `title` to the end, if every parameter is there in the old script's order. The
 /// free texts are what is left between those that can be recognised.
 bool take_in_fixed_order(std::string_view text, Parameters& result) {
   Parameters found = result;
-  if (!consume_name(text, title) || !take_ids(text, found)) return false;
+  if (!consume_name(text, title) || !take_ids(text, found) || !take_user_agent(text, found))
+    return false;
   std::size_t end = text.find("&chset=");
   for (int attempt = 0; end != npos && attempt < most_attempts; ++attempt) {
     std::string_view rest = text.substr(end + 1);
     if (take_short_values(rest, found) && consume_name(rest, ref)) {
-      constexpr std::string_view separator = "&uagent=";
-      const std::size_t agent_at = rest.rfind(separator);
-      if (agent_at == npos) return false;
       found[title] = text.substr(0, end);
-      found[ref] = rest.substr(0, agent_at);
-      found[uagent] = rest.substr(agent_at + separator.size());
+      found[ref] = rest;
       result = found;
       return true;
     }

@@ -21,6 +21,7 @@ namespace hit_row = storage::hit_row;
 
 constexpr std::uint64_t split_size = 8 << 20;
 constexpr std::uint64_t least_memory_per_thread = 8 << 20;
+constexpr std::uint64_t program_memory = 16 << 20;
 
 /// What is gathered from each line. Summing each visit's distinct pages is the same as counting
 /// distinct pairs of visit and page, so a pair is simply one more key.
@@ -163,8 +164,8 @@ DayScan::DayScan(std::span<const Split> files, const Resources& resources,
     return split.codec == nullptr ? 0 : split.file_size;
   });
 
-  // The other quarter is for the hash tables and the program itself.
-  const std::uint64_t memory = resources.memory_limit / 4 * 3;
+  // A quarter is left for the hash tables.
+  const std::uint64_t memory = (resources.memory_limit - program_memory) / 4 * 3;
   const std::uint64_t worthwhile = 1 + (bytes >> 20);
   threads_ = static_cast<unsigned>(std::max<std::uint64_t>(
       1,

@@ -32,6 +32,8 @@ class Scratch {
     if (tail.next == tail.end) start_block(stream);
     std::memcpy(tail.next, &item, sizeof item);
     tail.next += sizeof item;
+    // The processor cannot follow this many streams by itself.
+    __builtin_prefetch(tail.next + 64, 1);
   }
 
   /// Calls `visit` with spans of the stream's items.

@@ -44,5 +44,5 @@ add_subdirectory(tools/sample)
 
 include(CTest)
 if(BUILD_TESTING)
-#  add_subdirectory(tests)
+  add_subdirectory(tests)
 endif()

@@ -35,7 +35,7 @@ Response refusal_for(State state) {
     case State::body_too_large:
       return {"413 Content Too Large", plain_text_headers, "The body is over 64 KiB.\n"};
     default:
-      return {"400 Bad Request", plain_text_headers, "This is not a plain HTTP/1.1 request.\n"};
+      return {"400 Bad Request", plain_text_headers, "This is not a plain HTTP request.\n"};
   }
 }
 

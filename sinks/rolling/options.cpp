@@ -62,7 +62,7 @@ void read_path(Section& keys, RollingOptions& options) {
   check_template(keys, "hdfs.filePrefix", prefix);
   options.stem.append(prefix);
   const std::string& ending = options.stem.parts().back().text;
-  if (ending.ends_with('/') || storage::is_hidden(prefix.parts().front().text)) {
+  if (ending.empty() || ending.ends_with('/') || storage::is_hidden(prefix.parts().front().text)) {
     keys.error("hdfs.filePrefix", "Hive and weir-catalog would skip files named like this",
                "do not start it with . or _, or end it with /");
   }

@@ -1,0 +1,8 @@
+# Clang, for the sanitizers and libFuzzer.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clangxx=22.1
+  - compiler-rt=22.1
+  - llvm-tools=22.1

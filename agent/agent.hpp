@@ -17,7 +17,7 @@ class Agent {
   static constexpr std::chrono::seconds grace{20};
 
   /// Returns once every source is taking events, or throws.
-  Agent(Plan plan, const std::string& data_folder, const std::vector<std::string>& config_files);
+  Agent(Plan plan, const std::vector<std::string>& config_files);
   ~Agent();
 
  private:
@@ -31,5 +31,8 @@ class Agent {
   std::jthread journal_thread_;
   std::list<RunningSource> sources_;
 };
+
+/// Mends the plan's data folder, so that its agent can start again.
+void repair(const Plan& plan);
 
 }  // namespace weir::agent

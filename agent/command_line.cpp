@@ -28,8 +28,8 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
       "Examples:\n  weir-agent -f agent.properties --check\n"
       "  weir-agent agent -c conf -f flume.properties -n a1");
   app.set_version_flag("--version", "weir-agent " + std::string(version()));
-  app.add_option("command", command, "Optional, as in flume-ng")
-      ->check(CLI::IsMember({"agent", "help", "version"}));
+  app.add_option("command", command, "agent (the default), or repair to mend a damaged data folder")
+      ->check(CLI::IsMember({"agent", "repair", "help", "version"}));
   app.add_option("-f,--conf-file", line.files,
                  "The configuration: Flume properties, or YAML. Later files win")
       ->type_name("FILE")
@@ -62,6 +62,12 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
     const auto [key, value] = split_once(definition, '=');
     line.properties[std::string(key)] = value;
   }
+  line.repair = command == "repair";
+  line.repair_command = shell_word(argv[0]) + " repair";
+  for (const std::string& file : line.files) line.repair_command += " -f " + shell_word(file);
+  if (!line.name.empty()) line.repair_command += " -n " + shell_word(line.name);
+  for (const std::string& definition : definitions)
+    line.repair_command += " -D" + shell_word(definition);
   return line;
 }
 

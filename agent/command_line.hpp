@@ -14,6 +14,8 @@ struct CommandLine {
   std::string data_folder;
   config::SystemProperties properties;
   bool check = false;
+  bool repair = false;
+  std::string repair_command;  ///< This command line, turned into one that repairs.
 };
 
 /// Takes a `flume-ng agent` command line. Returns nothing if it has already answered it with the

@@ -8,7 +8,6 @@
 #include "agent/command_line.hpp"
 #include "core/program.hpp"
 #include "core/text.hpp"
-#include "storage/paths.hpp"
 
 namespace weir::agent {
 namespace {
@@ -26,15 +25,9 @@ Plan load_plan(const CommandLine& line) {
   for (const std::string& file : line.files) config::load_file(file, tree, problems);
   // If nothing could be read, further complaints would only hide the reason.
   if (tree.entries().empty()) problems.report();
-  Plan plan = make_plan(std::move(tree), line.files.back(), line.name, line.properties, problems);
+  Plan plan = make_plan(std::move(tree), line, problems);
   problems.report();
   return plan;
-}
-
-std::string choose_data_folder(const CommandLine& line, const Plan& plan) {
-  if (!line.data_folder.empty()) return storage::to_local_path(line.data_folder);
-  return plan.data_folder ? *plan.data_folder
-                          : storage::join(state_folder(), "agents/" + plan.name);
 }
 
 /// Must precede every thread, so that the signals it returns reach only `sigwait`.
@@ -70,18 +63,32 @@ ExitStatus run(int argc, const char* const* argv) {
   log::configure(log::Style::command);
   const auto line = parse_command_line(argc, argv);
   if (!line) return ExitStatus::done;
-  if (!line->check) log::configure(log::Style::service, log_level(line->properties));
+  if (!line->check && !line->repair)
+    log::configure(log::Style::service, log_level(line->properties));
   Plan plan = load_plan(*line);
-  const std::string data_folder = choose_data_folder(*line, plan);
   if (line->check) {
-    fmt::print("agent {}\n{}data folder: {}\n", plan.name, plan.describe(), data_folder);
+    fmt::print("agent {}\n{}data folder: {}\n", plan.name, plan.describe(), plan.data_folder);
+    return ExitStatus::done;
+  }
+  if (line->repair) {
+    repair(plan);
     return ExitStatus::done;
   }
 
   const sigset_t stop_signals = prepare_process();
   log::info("weir-agent {} is starting agent {}; its data folder is {}", version(), plan.name,
-            data_folder);
-  std::optional<Agent> agent(std::in_place, std::move(plan), data_folder, line->files);
+            plan.data_folder);
+  const std::string repair_command =
+      line->repair_command + " --data-dir " + shell_word(plan.data_folder);
+  std::optional<Agent> agent;
+  try {
+    agent.emplace(std::move(plan), line->files);
+  } catch (const NeedsRepair& damage) {
+    throw Error(
+        damage.cause(),
+        "this loses nothing, but may repeat the events that are still in the journal:\n    " +
+            repair_command);
+  }
   int received = 0;
   sigwait(&stop_signals, &received);
   log::info("stopping");

@@ -7,6 +7,7 @@
 
 #include "agent/channel/registry.hpp"
 #include "agent/sources/registry.hpp"
+#include "core/program.hpp"
 #include "core/text.hpp"
 #include "interceptors/registry.hpp"
 #include "sinks/registry.hpp"
@@ -68,6 +69,8 @@ class Planner {
   void read(Section& agent) {
     for (Section& keys : agent.list({"channels", "", "The channels' names."}, "channel"))
       add_channel(keys);
+    if (plan_.data_folder.empty())
+      plan_.data_folder = storage::join(state_folder(), "agents/" + plan_.name);
     for (Section& keys : agent.list({"sources", "", "The sources' names."}, "source"))
       add_source(keys);
     auto sinks = agent.list({"sinks", "", "The sinks' names."}, "sink");
@@ -102,8 +105,8 @@ class Planner {
     if (type == nullptr) return;
     const ChannelOptions options = type->make(keys);
     plan_.journal.reserve = std::max(plan_.journal.reserve, options.reserve);
-    if (options.data_folder && plan_.data_folder) {
-      keys.note("dataDirs", "all channels share one journal, in " + *plan_.data_folder);
+    if (options.data_folder && !plan_.data_folder.empty()) {
+      keys.note("dataDirs", "all channels share one journal, in " + plan_.data_folder);
     } else if (options.data_folder) {
       plan_.data_folder = storage::join(*options.data_folder, "weir-" + plan_.name);
     }
@@ -151,6 +154,7 @@ class Planner {
     if (channel != nullptr) drained_.push_back(channel->name);
     if (type == nullptr) return;
     auto sink = type->make(keys, {.name = fmt::format("{}.{}", plan_.name, keys.name()),
+                                  .data_folder = plan_.data_folder,
                                   .files = storage::local_file_system(),
                                   .clock = system_clock()});
     if (channel != nullptr)
@@ -191,13 +195,14 @@ std::string Plan::describe() const {
   return text;
 }
 
-Plan make_plan(config::Tree tree, const std::string& file, const std::string& name,
-               const config::SystemProperties& properties, config::Problems& problems) {
-  const auto chosen = choose_agent(tree, file, name, problems);
+Plan make_plan(config::Tree tree, const CommandLine& line, config::Problems& problems) {
+  const std::string& file = line.files.back();
+  const auto chosen = choose_agent(tree, file, line.name, problems);
   if (!chosen) return {};
   Plan plan{.name = *chosen};
+  if (!line.data_folder.empty()) plan.data_folder = storage::to_local_path(line.data_folder);
   const std::string prefix = plan.name + ".";
-  config::substitute(tree, prefix, properties, problems);
+  config::substitute(tree, prefix, line.properties, problems);
   Section agent(tree, problems, prefix, fmt::format("agent '{}'", printable(plan.name)), {file});
   if (plan.name.contains('/')) agent.error("", "its name has a slash", "rename it");
   Planner(plan).read(agent);

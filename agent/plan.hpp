@@ -1,12 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "agent/channel/channels.hpp"
-#include "config/substitution.hpp"
+#include "agent/command_line.hpp"
+#include "config/tree.hpp"
 #include "core/interceptor.hpp"
 #include "core/source.hpp"
 
@@ -26,17 +26,16 @@ struct Plan {
   std::string name;
   std::vector<SourcePlan> sources;
   std::vector<ChannelPlan> channels;
-  std::optional<std::string> data_folder;  ///< If a channel's `dataDirs` asks for one.
+  std::string data_folder;
   JournalOptions journal;
 
   /// The topology, a component to a line.
   [[nodiscard]] std::string describe() const;
 };
 
-/// The agent called `name`, or the only one if that is empty. It touches neither disk nor network.
+/// The agent that the command line names, or the only one. It touches neither disk nor network.
 /// The plan is fit to run only if no error was added to `problems`.
-[[nodiscard]] Plan make_plan(config::Tree tree, const std::string& file, const std::string& name,
-                             const config::SystemProperties& properties,
+[[nodiscard]] Plan make_plan(config::Tree tree, const CommandLine& line,
                              config::Problems& problems);
 
 }  // namespace weir::agent

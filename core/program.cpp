@@ -5,6 +5,7 @@
 
 #include <pwd.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -41,6 +42,12 @@ std::string state_folder() {
                      "set XDG_STATE_HOME to an absolute path");
   }
   return std::string(home) + "/.local/state/weir";
+}
+
+std::size_t descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 unsigned usable_cores() {

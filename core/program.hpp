@@ -21,4 +21,7 @@ int run_program(const std::function<ExitStatus()>& body) noexcept;
 /// The processors that this process may run on.
 [[nodiscard]] unsigned usable_cores();
 
+/// How many files and sockets this process may have open.
+[[nodiscard]] std::size_t descriptor_limit();
+
 }  // namespace weir

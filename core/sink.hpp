@@ -37,7 +37,8 @@ class Sink {
   /// A commit follows before any `write` or `tick`.
   virtual void restore(std::string_view state) = 0;
 
-  virtual void write(const BatchView& batch) = 0;
+  /// Returns how many of the events it can never deliver, and has set aside instead.
+  virtual std::uint32_t write(const BatchView& batch) = 0;
 
   /// Does the work that time has made due. Returns true if a commit would publish something.
   virtual bool tick(const Progress& progress) = 0;
@@ -47,6 +48,12 @@ class Sink {
 
   /// Shows readers what `prepare` found finished. Repeating it after a crash does no harm.
   virtual void publish(const Progress& progress) = 0;
+
+  /// Right after `publish`: how many events it has taken for delivery and still holds.
+  [[nodiscard]] virtual std::uint64_t held_events() const = 0;
+
+  /// For when its state is lost: publishes what it can find of the work of earlier runs.
+  virtual void salvage() = 0;
 };
 
 }  // namespace weir

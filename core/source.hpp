@@ -15,7 +15,8 @@ class Source {
   /// Where it takes events from, in a few words.
   [[nodiscard]] virtual std::string describe() const = 0;
 
-  /// Returns once it is taking events, or throws. Both arguments must outlive `stop`.
+  /// Returns once it is taking events, or throws. The channel counts those that it is given; the
+  /// source counts those that it refuses. Both arguments must outlive `stop`.
   virtual void start(Channel& channel, SourceCounters& counters) = 0;
 
   /// Takes no more events, and returns once those in flight have been answered.

@@ -113,6 +113,18 @@ std::string printable(std::string_view text, std::size_t limit) {
   return text.empty() ? out : out + "...";
 }
 
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("-_./=,:+").contains(letter);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word)
+    quoted += letter == '\'' ? std::string_view(R"('\'')") : std::string_view(&letter, 1);
+  return quoted + "'";
+}
+
 std::optional<std::string_view> closest_match(std::string_view text,
                                               std::span<const std::string_view> candidates) {
   std::optional<std::string_view> best;

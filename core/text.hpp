@@ -60,6 +60,9 @@ void append_percent_escape(std::string& out, char byte);
 /// and cuts it after `limit` bytes.
 [[nodiscard]] std::string printable(std::string_view text, std::size_t limit = 400);
 
+/// `word` as one word of a shell command.
+[[nodiscard]] std::string shell_word(std::string_view word);
+
 /// The candidate that `text` is most likely a misspelling of, if any is near enough.
 [[nodiscard]] std::optional<std::string_view> closest_match(
     std::string_view text, std::span<const std::string_view> candidates);

@@ -12,6 +12,7 @@ namespace weir::sinks {
 
 struct Context {
   std::string name;  ///< As in "a1.k1".
+  std::string data_folder;
   storage::FileSystem& files;
   const Clock& clock;
 };

@@ -31,10 +31,9 @@ class ReadableFile {
   virtual std::size_t read(std::uint64_t offset, std::span<char> buffer) const = 0;
 };
 
-class WritableFile {
+/// It can be read back for as long as it is open, even if its name has been removed.
+class WritableFile : public ReadableFile {
  public:
-  virtual ~WritableFile() = default;
-
   /// After a failure, any part of `data` may have been written.
   virtual void append(std::string_view data) = 0;
 

@@ -12,7 +12,7 @@
 namespace weir::storage {
 namespace {
 
-class LocalFile final : public ReadableFile, public WritableFile {
+class LocalFile final : public WritableFile {
  public:
   LocalFile(const std::string& path, int flags) : file_(path, flags) {}
 
@@ -59,7 +59,7 @@ class LocalFileSystem final : public FileSystem {
   }
 
   std::unique_ptr<WritableFile> create(const std::string& path) override {
-    return std::make_unique<LocalFile>(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    return std::make_unique<LocalFile>(path, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW);
   }
 
   void cut(const std::string& path, std::uint64_t size) override {

@@ -13,7 +13,8 @@ namespace weir::storage {
 struct WriterRecord {
   std::string id;
   std::string host;
-  std::string sink;     ///< As in "a1.k1".
+  std::string sink;  ///< As in "a1.k1".
+  std::string data_folder;
   std::string folders;  ///< A shell pattern for the folders that it writes, below the root.
   TimeZone zone;
   Instant started;
@@ -36,6 +37,9 @@ bool remove_writer_record(FileSystem& files, const std::string& root, std::strin
 
 /// Throws UsageError unless the two would put every event on the same day.
 void require_same_zone(const WriterRecord& one, const WriterRecord& other, Instant now);
+
+/// The folder, under a table's root, for events whose own path no file system would take.
+inline constexpr std::string_view set_aside_folder = "_set_aside";
 
 /// A part of the name of each file that the writer has open. With no `id`, of any writer's.
 [[nodiscard]] std::string open_file_tag(std::string_view id = {});

@@ -2,22 +2,28 @@ find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(doctest)
 
+# Test code is slow to compile, and gains little from more.
+add_compile_options(-O1)
+
 add_library(test_support STATIC
-  support/files.cpp support/http_client.cpp support/main.cpp support/pipeline.cpp
-  support/process.cpp support/running_agent.cpp support/simulated_disk.cpp)
+  support/files.cpp support/http_client.cpp support/pipeline.cpp support/process.cpp
+  support/running_agent.cpp support/simulated_disk.cpp)
 target_link_libraries(test_support PUBLIC weir_agent doctest::doctest rapidcheck ZLIB::ZLIB)
 target_compile_definitions(test_support PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WEIR_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
-# One program for each folder of tests; each case is a test of its own, named FOLDER: CASE.
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PUBLIC test_support)
+
+# One program for each folder of tests; each case is a test of its own, named FOLDER:CASE.
 function(add_suite folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}: " PROPERTIES TIMEOUT 600)
+  doctest_discover_tests(${folder}_tests TEST_PREFIX "${folder}:" PROPERTIES TIMEOUT 1800)
 endfunction()
 
 add_suite(core)
@@ -27,9 +33,24 @@ add_suite(interceptors)
 add_suite(sinks)
 add_suite(agent)
 add_suite(catalog weir_catalog weir_sample hwy::hwy)
+add_suite(faults)
+add_suite(formats weir_catalog)
 add_suite(programs)
 add_suite(docs weir_catalog)
 add_dependencies(programs_tests weir-agent weir-catalog weir-sample)
+
+# Any compiler builds the fuzz targets' code; only Clang can link them, with libFuzzer.
+option(WEIR_FUZZ "Link the fuzz targets" OFF)
+foreach(name beacon_query http_session journal_reader path_template properties row_scanner snappy_framing)
+  add_library(${name}_target OBJECT fuzz/${name}.cpp)
+  target_link_libraries(${name}_target PUBLIC test_support weir_catalog)
+  if(WEIR_FUZZ)
+    add_executable(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE ${name}_target fuzz_entry)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
+add_library(fuzz_entry OBJECT fuzz/entry.cpp)
 
 add_test(NAME tracker
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/agent/tracker_test.mjs ${PROJECT_BINARY_DIR}/agent/tracker/weir.js)

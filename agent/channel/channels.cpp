@@ -9,12 +9,24 @@
 namespace weir::agent {
 namespace {
 
-Position furthest_of(const std::map<std::string, Checkpoint>& checkpoints) {
-  Position furthest = 0;
+Journal::AlreadyRead furthest_of(const std::map<std::string, Checkpoint>& checkpoints) {
+  Journal::AlreadyRead read;
   for (const auto& [channel, checkpoint] : checkpoints) {
-    furthest = std::max(furthest, checkpoint.position);
+    read.position = std::max(read.position, checkpoint.position);
+    read.totals[channel] = checkpoint.events_passed;
   }
-  return furthest;
+  return read;
+}
+
+/// A checkpoint just before the oldest record that the journal has for the channel.
+Checkpoint start_of_journal(const Journal& journal, const std::string& channel) {
+  for (JournalReader reader(journal, journal.begin()); const Record* record = reader.peek();
+       reader.pop()) {
+    if (const auto share = record->share_of(channel)) {
+      return {.position = reader.position(), .events_passed = share->total - share->events};
+    }
+  }
+  return {.position = journal.end()};
 }
 
 }  // namespace
@@ -37,6 +49,12 @@ bool Channels::has_backlog() const {
 }
 
 void Channels::connect(std::vector<ChannelPlan> plans) {
+  if (const auto lost = lost_channels(plans); !lost.empty()) {
+    throw NeedsRepair(
+        fmt::format("both copies of the checkpoint of channel '{}' are damaged or missing, so it "
+                    "is not known which of its events were published",
+                    printable(*lost.begin())));
+  }
   for (auto& [channel, checkpoint] : checkpoints_) {
     if (!checkpoint.retired && !std::ranges::contains(plans, channel, &ChannelPlan::name)) {
       retire(channel, checkpoint);
@@ -53,13 +71,32 @@ void Channels::connect(std::vector<ChannelPlan> plans) {
   for (Drain& drain : drains_) drain.recover();
 }
 
-bool Channels::has_waiting_events(const std::string& channel, const Checkpoint& checkpoint) const {
-  if (checkpoint.retired) return false;
-  JournalReader reader(journal_, checkpoint.position);
-  for (; const Record* record = reader.peek(); reader.pop()) {
-    if (record->is_for(channel)) return true;
+std::uint64_t Channels::repair(const std::vector<ChannelPlan>& plans) {
+  std::uint64_t repeatable = 0;
+  for (const std::string& channel : lost_channels(plans)) {
+    const auto plan = std::ranges::find(plans, channel, &ChannelPlan::name);
+    if (plan != plans.end()) {
+      for (const NamedSink& named : plan->sinks) named.sink->salvage();
+    }
+    const Checkpoint& checkpoint = checkpoints_[channel] = start_of_journal(journal_, channel);
+    folder_.store(channel, checkpoint);
+    repeatable += journal_.totals()[channel] - checkpoint.events_passed;
   }
-  return false;
+  return repeatable;
+}
+
+bool Channels::has_waiting_events(const std::string& channel, const Checkpoint& checkpoint) const {
+  return journal_.totals()[channel] > checkpoint.events_passed;
+}
+
+std::set<std::string> Channels::lost_channels(const std::vector<ChannelPlan>& plans) const {
+  std::set<std::string> lost;
+  for (const auto& [channel, total] : journal_.totals()) lost.insert(channel);
+  for (const ChannelPlan& plan : plans) {
+    if (folder_.has_files_of(plan.name)) lost.insert(plan.name);
+  }
+  std::erase_if(lost, [&](const std::string& channel) { return checkpoints_.contains(channel); });
+  return lost;
 }
 
 void Channels::retire(const std::string& channel, Checkpoint& checkpoint) {
@@ -70,7 +107,8 @@ void Channels::retire(const std::string& channel, Checkpoint& checkpoint) {
         "put it back with its sink, run the agent until they are published, then remove it");
   }
   wind_up_sinks(checkpoint, {});
-  checkpoint = {.position = journal_.end(), .retired = true};
+  checkpoint.position = journal_.end();
+  checkpoint.retired = true;
   folder_.store(channel, checkpoint);
 }
 

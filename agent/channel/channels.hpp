@@ -2,6 +2,7 @@
 
 #include <list>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,12 @@ namespace weir::agent {
 struct ChannelPlan {
   std::string name;
   std::vector<NamedSink> sinks;
+};
+
+/// The data folder is damaged in a way that only `Channels::repair` may decide how to mend.
+class NeedsRepair : public Error {
+ public:
+  using Error::Error;
 };
 
 /// The journal and the drains on it, as found in a data folder and fitted to a configuration that
@@ -29,12 +36,17 @@ class Channels {
   /// that is. Throws UsageError if a channel that is no longer planned has events waiting.
   void connect(std::vector<ChannelPlan> plans);
 
+  /// For each channel whose checkpoint is lost: has its sinks salvage their files, and starts it
+  /// again at the journal's oldest record. Returns how many events may now be delivered twice.
+  std::uint64_t repair(const std::vector<ChannelPlan>& plans);
+
   [[nodiscard]] Journal& journal() { return journal_; }
   [[nodiscard]] std::list<Drain>& drains() { return drains_; }
 
  private:
   [[nodiscard]] bool has_waiting_events(const std::string& channel,
                                         const Checkpoint& checkpoint) const;
+  [[nodiscard]] std::set<std::string> lost_channels(const std::vector<ChannelPlan>& plans) const;
   void retire(const std::string& channel, Checkpoint& checkpoint);
   void wind_up_sinks(Checkpoint& checkpoint, const std::vector<NamedSink>& kept) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -20,26 +21,33 @@ struct Checkpoint {
   };
 
   Position position = 0;
+  std::uint64_t events_passed = 0;  ///< The channel's total at `position`. Of these,
+  std::uint64_t set_aside = 0;      ///< so many were set aside by a sink,
+  std::uint64_t damaged = 0;        ///< and so many could not be read.
+  bool retired = false;  ///< It left the configuration with nothing waiting, and holds no segment.
   std::vector<SinkEntry> sinks;
-
-  /// The channel left the configuration with nothing waiting, and keeps no segment alive.
-  bool retired = false;
 
   bool operator==(const Checkpoint&) const = default;
 };
 
-/// The checkpoints of an agent's channels, a file each.
+/// The checkpoints of an agent's channels. Each is stored twice before anything acts on it, so
+/// either copy alone is enough to go on from, exactly.
 class CheckpointFolder {
  public:
   CheckpointFolder(storage::FileSystem& files, std::string path);
 
-  /// By channel name. Throws if one is damaged.
+  /// Those with an intact copy, by channel name. It mends the other copy from that one.
   [[nodiscard]] std::map<std::string, Checkpoint> load_all() const;
+
+  /// Whether the channel has a copy, intact or not.
+  [[nodiscard]] bool has_files_of(std::string_view channel) const;
 
   /// Durable and atomic.
   void store(std::string_view channel, const Checkpoint& checkpoint) const;
 
  private:
+  [[nodiscard]] std::array<std::string, 2> paths_of(std::string_view channel) const;
+
   storage::FileSystem& files_;
   std::string path_;
 };

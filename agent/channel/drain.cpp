@@ -4,6 +4,8 @@
 #include <condition_variable>
 #include <thread>
 
+#include "core/text.hpp"
+
 namespace weir::agent {
 namespace {
 
@@ -13,10 +15,10 @@ constexpr Position bytes_per_step = 1 << 20;
 
 // The journal is what keeps events safe. Commits that publish nothing only free it and shorten
 // replays, so they can be rare, which lets a quiet site's compressed blocks fill.
-constexpr Position bytes_per_commit = 32 << 20;
 constexpr Millis commit_interval = 10s;
 
 // Polling lets events gather into large writes, and spares the journal a wake-up per commit.
+constexpr Position backlog_worth_hurrying = 32 << 10;
 constexpr Millis busy_pause = 10ms;
 constexpr Millis idle_pause = 100ms;
 constexpr Millis retry_pause = 1s;
@@ -43,6 +45,7 @@ Drain::Drain(std::string channel, std::vector<NamedSink> sinks, Checkpoint check
 
 void Drain::recover() {
   reader_.seek(checkpoint_.position);
+  next_ = checkpoint_;
   for (const NamedSink& named : sinks_) {
     const auto entry =
         std::ranges::find(checkpoint_.sinks, named.name, &Checkpoint::SinkEntry::name);
@@ -67,7 +70,7 @@ bool Drain::step() {
     deliver();
     moved = reader_.position() > before;
     const Progress now = progress();
-    if (tick(now) || reader_.position() - checkpoint_.position >= bytes_per_commit ||
+    if (tick(now) || reader_.position() - checkpoint_.position >= journal_.segment_size() ||
         clock_.uptime() - committed_at_ >= commit_interval) {
       commit(now);
     }
@@ -85,13 +88,26 @@ void Drain::finish() {
 }
 
 void Drain::deliver() {
-  const Position limit = reader_.position() + bytes_per_step;
+  // No more than a segment between commits, so that the disk's reserve is enough to drain it.
+  const Position limit =
+      std::min(reader_.position() + bytes_per_step, checkpoint_.position + journal_.segment_size());
   while (!sinks_.empty() && reader_.position() < limit) {
     const Record* record = reader_.peek();
     if (record == nullptr) return;
-    if (record->is_for(channel_)) sinks_[next_sink_++ % sinks_.size()].sink->write(record->batch);
+    if (const auto share = record->share_of(channel_)) deliver(*record, *share);
     reader_.pop();
   }
+}
+
+void Drain::deliver(const Record& record, Record::Share share) {
+  if (const std::uint64_t before = share.total - share.events; before > next_.events_passed) {
+    log::error("channel {} had {} in the damaged part of the journal", channel_,
+               plural(before - next_.events_passed, "event"));
+    next_.damaged += before - next_.events_passed;
+  }
+  if (share.events > 0)
+    next_.set_aside += sinks_[next_sink_++ % sinks_.size()].sink->write(record.batch);
+  next_.events_passed = share.total;
 }
 
 bool Drain::tick(const Progress& progress) {
@@ -101,12 +117,14 @@ bool Drain::tick(const Progress& progress) {
 }
 
 void Drain::commit(const Progress& progress) {
-  Checkpoint next{.position = reader_.position()};
+  next_.position = reader_.position();
+  next_.retired = false;
+  next_.sinks.clear();
   for (const auto& [name, type, sink] : sinks_)
-    next.sinks.emplace_back(name, type, sink->prepare());
-  if (!checkpoint_is_durable_ || next != checkpoint_) {
+    next_.sinks.emplace_back(name, type, sink->prepare());
+  if (!checkpoint_is_durable_ || next_ != checkpoint_) {
     // A store that fails may still have reached the disk, so there is no going back to the old one.
-    checkpoint_ = std::move(next);
+    checkpoint_ = next_;
     checkpoint_is_durable_ = false;
     checkpoints_.store(channel_, checkpoint_);
     checkpoint_is_durable_ = true;
@@ -115,6 +133,17 @@ void Drain::commit(const Progress& progress) {
   journal_.delete_unheld_segments();
   for (const NamedSink& named : sinks_) named.sink->publish(progress);
   committed_at_ = clock_.uptime();
+
+  counts_ = {.published = checkpoint_.events_passed - checkpoint_.set_aside - checkpoint_.damaged,
+             .set_aside = checkpoint_.set_aside,
+             .damaged = checkpoint_.damaged};
+  for (const NamedSink& named : sinks_) counts_.published -= named.sink->held_events();
+}
+
+ChannelCounts Drain::counts() const {
+  ChannelCounts counts = counts_;
+  counts.stored = journal_.totals()[channel_];
+  return counts;
 }
 
 Progress Drain::progress() {
@@ -142,7 +171,8 @@ void Drain::run(const std::stop_token& stop, Millis grace) {
     const Position before = reader_.position();
     if (!attempt([&] { step(); })) {
       pause(stop, retry_pause);
-    } else if (reader_.position() - before < bytes_per_step) {
+    } else if (journal_.end() - reader_.position() < backlog_worth_hurrying ||
+               reader_.position() == before) {
       pause(stop, reader_.position() > before ? busy_pause : idle_pause);
     }
     if (failed_at_ && checkpoint_.position > *failed_at_) {
@@ -151,6 +181,12 @@ void Drain::run(const std::stop_token& stop, Millis grace) {
     }
   }
   work_off_backlog(clock_.uptime() + grace);
+  const ChannelCounts all = counts();
+  log::info(
+      "channel {} stopped. Of all the {} that it has stored: {} published, {} set aside, {} "
+      "damaged, {} pending",
+      channel_, plural(all.stored, "event"), all.published, all.set_aside, all.damaged,
+      all.pending());
 }
 
 void Drain::work_off_backlog(Millis deadline) {

@@ -7,6 +7,7 @@
 
 #include "agent/channel/checkpoint.hpp"
 #include "agent/channel/journal_reader.hpp"
+#include "core/counters.hpp"
 #include "core/sink.hpp"
 
 namespace weir::agent {
@@ -39,7 +40,8 @@ class Drain {
   /// Steps until asked to stop, then until the backlog is gone or `grace` has passed.
   void run(const std::stop_token& stop, Millis grace);
 
-  [[nodiscard]] const std::string& channel() const { return channel_; }
+  /// As of the last commit, but for `stored`, which is current.
+  [[nodiscard]] ChannelCounts counts() const;
 
  private:
   /// Runs `work` from a sound state, and remembers if it leaves an unsound one.
@@ -47,6 +49,7 @@ class Drain {
   void guarded(const Work& work);
 
   void deliver();
+  void deliver(const Record& record, Record::Share share);
   [[nodiscard]] bool tick(const Progress& progress);
   void commit(const Progress& progress);
   [[nodiscard]] Progress progress();
@@ -62,6 +65,8 @@ class Drain {
   const Clock& clock_;
   JournalReader reader_;
   Checkpoint checkpoint_;  ///< The newest that may be on disk.
+  Checkpoint next_;        ///< Its counts, brought up to the reader's position.
+  ChannelCounts counts_;
   bool checkpoint_is_durable_ = false;
   bool needs_recovery_ = true;
   Millis committed_at_{};

@@ -14,7 +14,7 @@ constexpr std::uint64_t largest_segment = 32 << 20;
 constexpr std::uint64_t smallest_segment = 64 << 10;
 
 /// Bounds memory when the disk hangs.
-constexpr std::size_t most_queued_bytes = 64 << 20;
+constexpr std::size_t most_queued_bytes = 32 << 20;
 
 std::optional<Position> start_in_name(std::string_view name) {
   if (!name.ends_with(extension)) return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<Position> start_in_name(std::string_view name) {
 }  // namespace
 
 Journal::Journal(storage::FileSystem& files, std::string folder, JournalOptions options,
-                 Position furthest_read)
+                 const AlreadyRead& read)
     : files_(files), folder_(std::move(folder)) {
   storage::make_folders(files_, folder_);
   segment_size_ = options.segment_size.value_or(
@@ -39,7 +39,14 @@ Journal::Journal(storage::FileSystem& files, std::string folder, JournalOptions 
     }
   }
   if (!starts_.empty()) recover_last_segment(last);
-  end_ = std::max(end(), furthest_read);
+  // The last segment may have been started and no more.
+  for (auto start = starts_.rbegin(); totals_.empty() && start != starts_.rend(); ++start) {
+    SegmentFile file(files_, segment_at(*start).value());
+    take_totals_from(file);
+  }
+  end_ = std::max(end(), read.position);
+  for (const auto& [channel, total] : read.totals)
+    totals_[channel] = std::max(totals_[channel], total);
 }
 
 void Journal::recover_last_segment(const storage::FileInfo& file) {
@@ -48,12 +55,7 @@ void Journal::recover_last_segment(const storage::FileInfo& file) {
                         .start = start,
                         .end = start + file.size - std::min(file.size, storage::Format::overhead)};
   SegmentFile reader(files_, segment);
-  Position end = start;
-  for (Position at = start; at < segment.end;) {
-    const auto record = reader.record_at(at);
-    if (record) end = record->end;
-    at = record ? record->end : reader.next_intact(at);
-  }
+  const Position end = take_totals_from(reader);
   if (end < segment.end) {
     log::warning("the journal ends in a torn record, as it may after a crash; its {} are now in {}",
                  plural(segment.end - end, "byte"), reader.set_aside(end, segment.end));
@@ -61,6 +63,20 @@ void Journal::recover_last_segment(const storage::FileInfo& file) {
   // Also syncs records that were written just before a crash, since readers are about to see them.
   files_.cut(segment.path, std::min(file.size, segment.offset_of(end)));
   end_ = end;
+}
+
+/// Reads them from the file's last intact record, and returns where that ends.
+Position Journal::take_totals_from(SegmentFile& file) {
+  Position last = file.segment().start;
+  for (Position at = last; at < file.segment().end;) {
+    const auto record = file.record_at(at);
+    if (record) last = at;
+    at = record ? record->end : file.next_intact(at);
+  }
+  const auto record = file.record_at(last);
+  if (!record) return last;
+  totals_ = record->totals();
+  return record->end;
 }
 
 void Journal::append(const Route& route, const BatchView& batch, OnStored on_stored) {
@@ -118,7 +134,8 @@ void Journal::store(std::string& records) {
                 "free some room on it");
   }
   if (!file_ || end() - file_start_ >= segment_size_) start_segment();
-  stamp_records(records, end());
+  EventTotals new_totals = totals();
+  stamp_records(records, end(), new_totals);
   try {
     file_->append(records);
     file_->sync();
@@ -126,6 +143,8 @@ void Journal::store(std::string& records) {
     abandon_segment();
     throw;
   }
+  const std::scoped_lock lock(segments_mutex_);
+  totals_ = std::move(new_totals);
   end_.fetch_add(records.size(), std::memory_order_release);
 }
 
@@ -149,6 +168,11 @@ void Journal::abandon_segment() {
     // Harmless once the next segment exists, for that one's start is this one's end.
     if (!failing_) log::warning("refused events may yet be delivered: {}", error.cause());
   }
+}
+
+EventTotals Journal::totals() const {
+  const std::scoped_lock lock(segments_mutex_);
+  return totals_;
 }
 
 Position Journal::begin() const {

@@ -24,10 +24,16 @@ struct JournalOptions {
 /// share the next. Readers see only synced records.
 class Journal {
  public:
-  /// Opens what an earlier run left in `folder`, dropping a torn tail. New records come at or
-  /// after `furthest_read`, even if damage has shortened the journal.
+  /// The furthest that any reader has come. The journal goes on from there at least, even if
+  /// damage has shortened it.
+  struct AlreadyRead {
+    Position position = 0;
+    EventTotals totals;
+  };
+
+  /// Opens what an earlier run left in `folder`, dropping a torn tail.
   Journal(storage::FileSystem& files, std::string folder, JournalOptions options,
-          Position furthest_read);
+          const AlreadyRead& read);
 
   /// Queues a batch for the next commit. Thread-safe.
   void append(const Route& route, const BatchView& batch, OnStored on_stored);
@@ -52,6 +58,8 @@ class Journal {
   /// Deletes the segments that no channel holds.
   void delete_unheld_segments();
 
+  [[nodiscard]] EventTotals totals() const;
+  [[nodiscard]] std::uint64_t segment_size() const { return segment_size_; }
   [[nodiscard]] storage::FileSystem& files() const { return files_; }
 
  private:
@@ -61,6 +69,7 @@ class Journal {
   };
 
   void recover_last_segment(const storage::FileInfo& file);
+  Position take_totals_from(SegmentFile& file);
   [[nodiscard]] bool try_to_store(std::string& records);
   void store(std::string& records);
   void start_segment();
@@ -80,6 +89,7 @@ class Journal {
   mutable std::mutex segments_mutex_;
   std::vector<Position> starts_;  ///< A segment ends where the next starts.
   std::map<std::string, Position> holds_;
+  EventTotals totals_;
 
   // Only for the thread that commits.
   Group committing_;

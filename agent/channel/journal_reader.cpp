@@ -20,17 +20,20 @@ void JournalReader::seek(Position position) {
   file_.reset();
 }
 
+void JournalReader::skip_missing(Position next) {
+  log::error("the journal's files from position {} to {} have been removed", position_, next);
+  position_ = next;
+}
+
 void JournalReader::read_or_skip() {
   if (!file_ || position_ >= file_->segment().end) {
     const Position end = journal_.end();
     const Segment segment = journal_.segment_at(position_).value_or(Segment{.start = end});
-    if (position_ < segment.start) {
-      log::error("{} of the journal are missing: its files before position {} were removed",
-                 plural(segment.start - position_, "byte"), segment.start);
-      position_ = segment.start;
-      return;
+    if (position_ < segment.start) return skip_missing(segment.start);
+    if (!file_ || file_->segment().start != segment.start) {
+      if (!journal_.files().stat(segment.path)) return skip_missing(segment.end);
+      file_.emplace(journal_.files(), segment);
     }
-    if (!file_ || file_->segment().start != segment.start) file_.emplace(journal_.files(), segment);
     file_->extend_to(segment.end);
   }
   next_ = file_->record_at(position_);

@@ -24,6 +24,7 @@ class JournalReader {
 
  private:
   void read_or_skip();
+  void skip_missing(Position next);
 
   const Journal& journal_;
   Position position_;

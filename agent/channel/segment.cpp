@@ -16,13 +16,49 @@ constexpr std::size_t header_size = 16;
 
 constexpr std::size_t read_size = 256 << 10;
 
+Record decode_record(std::string_view whole, Position position) {
+  bytes::Reader reader(whole.substr(header_size));
+  return {.route = reader.get_text(),
+          .batch = {.arrived = Instant(Millis(reader.get<std::int64_t>())),
+                    .size = reader.get<std::uint32_t>(),
+                    .shared_headers = reader.get_text(),
+                    .events = reader.rest()},
+          .end = position + whole.size()};
+}
+
+/// Calls `visit` with each channel of the record's route, its share, and the end of its entry.
+template <typename Visitor>
+void for_each_share(const Record& record, const Visitor& visit) {
+  for (bytes::Reader route(record.route); !route.done();) {
+    const std::string_view channel = route.get_text();
+    const Record::Share share{.events = route.get_flag() ? record.batch.size : 0,
+                              .total = route.get<std::uint64_t>()};
+    visit(channel, share, route.rest().begin());
+  }
+}
+
 }  // namespace
 
-bool Record::is_for(std::string_view channel) const {
-  for (bytes::Reader names(route); !names.done();) {
-    if (names.get_text() == channel) return true;
-  }
-  return false;
+void Route::add(std::string_view channel, bool gets_events) {
+  bytes::put_text(encoded_, channel);
+  bytes::put(encoded_, gets_events);
+  bytes::put(encoded_, std::uint64_t{0});
+}
+
+std::optional<Record::Share> Record::share_of(std::string_view channel) const {
+  std::optional<Share> found;
+  for_each_share(*this, [&](std::string_view name, Share share, const char* /*end*/) {
+    if (name == channel) found = share;
+  });
+  return found;
+}
+
+EventTotals Record::totals() const {
+  EventTotals totals;
+  for_each_share(*this, [&](std::string_view name, Share share, const char* /*end*/) {
+    totals.emplace(name, share.total);
+  });
+  return totals;
 }
 
 void encode_record(std::string& out, const Route& route, const BatchView& batch) {
@@ -36,11 +72,17 @@ void encode_record(std::string& out, const Route& route, const BatchView& batch)
   bytes::store(&out[start + size_offset], static_cast<std::uint32_t>(out.size() - start));
 }
 
-void stamp_records(std::string& records, Position position) {
+void stamp_records(std::string& records, Position position, EventTotals& totals) {
   for (std::size_t at = 0; at < records.size();) {
     const auto size = bytes::load<std::uint32_t>(&records[at + size_offset]);
     bytes::store<Position>(&records[at + position_offset], position + at);
     const std::string_view record = std::string_view(records).substr(at, size);
+    for_each_share(decode_record(record, 0),
+                   [&](std::string_view channel, Record::Share share, const char* end) {
+                     std::uint64_t& total = totals[std::string(channel)];
+                     total += share.events;
+                     bytes::store(&records[end - records.data() - sizeof total], total);
+                   });
     bytes::store(&records[at], storage::checksum(record.substr(size_offset)));
     at += size;
   }
@@ -65,13 +107,7 @@ std::optional<Record> SegmentFile::record_at(Position position) {
       bytes::load<std::uint32_t>(whole.data()) != storage::checksum(whole.substr(size_offset))) {
     return std::nullopt;
   }
-  bytes::Reader reader(whole.substr(header_size));
-  return Record{.route = reader.get_text(),
-                .batch = {.arrived = Instant(Millis(reader.get<std::int64_t>())),
-                          .size = reader.get<std::uint32_t>(),
-                          .shared_headers = reader.get_text(),
-                          .events = reader.rest()},
-                .end = position + size};
+  return decode_record(whole, position);
 }
 
 Position SegmentFile::next_intact(Position position) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,10 +30,14 @@ struct Segment {
   }
 };
 
-/// The channels that a record is for.
+/// How many events each channel has ever been given.
+using EventTotals = std::map<std::string, std::uint64_t, std::less<>>;
+
+/// Which channels a record is for. It names all the agent's channels, so that any one record tells
+/// all their totals, and no backlog need ever be read just to be counted.
 class Route {
  public:
-  void add(std::string_view channel) { bytes::put_text(encoded_, channel); }
+  void add(std::string_view channel, bool gets_events);
   [[nodiscard]] std::string_view encoded() const { return encoded_; }
 
  private:
@@ -45,14 +50,22 @@ struct Record {
   BatchView batch;
   Position end = 0;
 
-  [[nodiscard]] bool is_for(std::string_view channel) const;
+  struct Share {
+    std::uint32_t events;  ///< All of the batch's, or none.
+    std::uint64_t total;   ///< The channel's events up to and including these.
+  };
+
+  /// Nothing, if the agent had no such channel then.
+  [[nodiscard]] std::optional<Share> share_of(std::string_view channel) const;
+  [[nodiscard]] EventTotals totals() const;
 };
 
-/// Appends a record that still lacks its position and checksum.
+/// Appends a record that still lacks its position, totals and checksum.
 void encode_record(std::string& out, const Route& route, const BatchView& batch);
 
-/// Completes a run of encoded records, the first of which is to be written at `position`.
-void stamp_records(std::string& records, Position position);
+/// Completes a run of encoded records, the first of which is to be written at `position`, and adds
+/// their events to `totals`.
+void stamp_records(std::string& records, Position position, EventTotals& totals);
 
 /// Finds intact records in a segment's file, reading it in large pieces.
 class SegmentFile {

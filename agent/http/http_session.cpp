@@ -120,6 +120,11 @@ class HttpSession final : public net::Session {
     return out_;
   }
 
+  [[nodiscard]] std::size_t memory() const override {
+    return out_.capacity() + (conditional_.capacity() * sizeof(Layout)) +
+           parser_.request().memory();
+  }
+
  private:
   /// Where the parts of one response lie in `out_`.
   struct Layout {

@@ -19,6 +19,11 @@ struct Request {
   std::string forwarded_for;      ///< Every X-Forwarded-For header, joined with commas.
   std::string requested_headers;  ///< Access-Control-Request-Headers.
   std::string body;
+
+  [[nodiscard]] std::size_t memory() const {
+    return target.capacity() + origin.capacity() + content_type.capacity() +
+           forwarded_for.capacity() + requested_headers.capacity() + body.capacity();
+  }
 };
 
 struct Response {

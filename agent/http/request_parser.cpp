@@ -87,11 +87,13 @@ class RequestParser::Beast final : public beast::http::basic_parser<true> {
 
   void on_finish_impl(error_code& /*error*/) override { request_.keep_alive = keep_alive(); }
 
+  // NOLINTBEGIN(readability-named-parameter): Beast requires these, and they do nothing.
   void on_response_impl(int, Text, int, error_code&) override {}
   void on_trailer_field_impl(field, Text, Text, error_code&) override {}
   void on_header_impl(error_code&) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>&, error_code&) override {}
   void on_chunk_header_impl(std::uint64_t, Text, error_code&) override {}
+  // NOLINTEND(readability-named-parameter)
 
   Request& request_;
   bool has_target_ = false;

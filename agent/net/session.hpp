@@ -26,6 +26,9 @@ class Session {
 
   /// The answers to those messages, given whether their events were stored. Valid until `receive`.
   [[nodiscard]] virtual std::string_view replies(bool stored) = 0;
+
+  /// The bytes that its buffers have grown to.
+  [[nodiscard]] virtual std::size_t memory() const = 0;
 };
 
 }  // namespace weir::net

@@ -4,7 +4,6 @@
 
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
-#include <sys/resource.h>
 
 #include "agent/net/worker.hpp"
 #include "core/log.hpp"
@@ -15,13 +14,6 @@ namespace {
 
 using asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
-
-/// Leaves descriptors for the journal and the sinks, however many clients connect.
-std::size_t connections_allowed_by_system() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return limit.rlim_cur - (limit.rlim_cur / 4);
-}
 
 Address to_address(const asio::ip::address& address) {
   const auto v6 =
@@ -39,13 +31,11 @@ std::string listening_advice(ErrorCode error) {
 /// Accepts on a thread of its own, and deals the connections out to the workers.
 class Listener final : public TcpServer {
  public:
-  Listener(const ListenOptions& options, SessionFactory make_session, Channel& channel,
-           SourceCounters& counters)
-      : service_{.options = options,
-                 .make_session = std::move(make_session),
-                 .channel = channel,
-                 .counters = counters},
-        max_connections_(std::min(options.max_connections, connections_allowed_by_system())) {
+  Listener(const ListenOptions& options, SessionFactory make_session, Channel& channel)
+      : service_{.options = options, .make_session = std::move(make_session), .channel = channel} {
+    // Leaves descriptors for the journal and the sinks, however many clients connect.
+    service_.options.max_connections =
+        std::min(options.max_connections, descriptor_limit() / 4 * 3);
     try {
       listen();
     } catch (const boost::system::system_error& error) {
@@ -59,6 +49,7 @@ class Listener final : public TcpServer {
     thread_ = std::jthread([this] { io_.run(); });
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): only if out of memory, when a crash is safe.
   ~Listener() override {
     asio::post(io_, [this] {
       acceptor_.close();
@@ -91,13 +82,13 @@ class Listener final : public TcpServer {
                            [this, &worker](ErrorCode error, Socket socket) {
                              if (!acceptor_.is_open()) return;
                              if (error) return accept_later(error);
-                             if (service_.open_connections < max_connections_) {
+                             if (service_.open_connections < service_.options.max_connections) {
                                worker.adopt(std::move(socket), to_address(peer_.address()));
                              } else if (refusal_log_.allows()) {
                                log::warning(
                                    "port {} is refusing connections: it has {}\n  fix: raise "
                                    "maxConnections, and the limit on open files",
-                                   port_, max_connections_);
+                                   port_, service_.options.max_connections);
                              }
                              accept();
                            });
@@ -110,7 +101,6 @@ class Listener final : public TcpServer {
   }
 
   Service service_;
-  std::size_t max_connections_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::size_t next_worker_ = 0;
   asio::io_context io_{1};
@@ -143,11 +133,11 @@ ListenOptions ListenOptions::read(config::Section& keys) {
                                                   "one for every two cores, up to 4."},
                                                  AsInteger{.least = 1, .most = 256})
                                            .value_or(std::clamp(usable_cores() / 2, 1U, 4U))),
-      .max_connections =
-          static_cast<std::size_t>(keys.get({"maxConnections", "20000",
-                                             "Connections beyond this, or beyond 3/4 of the limit "
-                                             "on open files, are closed at once."},
-                                            AsInteger{.least = 1})),
+      .max_connections = static_cast<std::size_t>(
+          keys.get({"maxConnections", "20000",
+                    "The most connections, up to 3/4 of the limit on open files. Near it, each new "
+                    "one closes the one that has been quiet longest."},
+                   AsInteger{.least = 1})),
       .idle_timeout = std::chrono::seconds(keys.get(
           {"idleTimeout", "75", "Close a connection after this many seconds without a request."},
           AsInteger{.least = 1, .most = 86'400})),
@@ -155,8 +145,8 @@ ListenOptions ListenOptions::read(config::Section& keys) {
 }
 
 std::unique_ptr<TcpServer> serve_tcp(const ListenOptions& options, SessionFactory make_session,
-                                     Channel& channel, SourceCounters& counters) {
-  return std::make_unique<Listener>(options, std::move(make_session), channel, counters);
+                                     Channel& channel) {
+  return std::make_unique<Listener>(options, std::move(make_session), channel);
 }
 
 }  // namespace weir::net

@@ -9,7 +9,6 @@
 #include "agent/net/session.hpp"
 #include "config/section.hpp"
 #include "core/channel.hpp"
-#include "core/counters.hpp"
 
 namespace weir::net {
 
@@ -38,7 +37,6 @@ class TcpServer {
 
 /// Returns once it is listening, or throws.
 [[nodiscard]] std::unique_ptr<TcpServer> serve_tcp(const ListenOptions& options,
-                                                   SessionFactory make_session, Channel& channel,
-                                                   SourceCounters& counters);
+                                                   SessionFactory make_session, Channel& channel);
 
 }  // namespace weir::net

@@ -1,5 +1,7 @@
 #include "agent/net/worker.hpp"
 
+#include <ranges>
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 
@@ -13,6 +15,10 @@ constexpr std::size_t first_buffer_size = 4 << 10;
 
 /// Up to here, a buffer grows whenever a read fills it. Beyond, only if one message needs it.
 constexpr std::size_t ample_buffer_size = 64 << 10;
+
+/// What connections hold beyond the usual comes out of one budget for the whole server.
+constexpr std::size_t usual_memory = 8 << 10;
+constexpr std::size_t extra_memory_budget = 64 << 20;
 
 /// For one message to arrive, however it trickles, or for replies to be taken.
 constexpr Millis transfer_timeout = 30s;
@@ -47,17 +53,25 @@ class Worker::Connection {
     if (replies.empty()) return carry_on();
     if (error && error != asio::error::would_block) return destroy();
     deadline_ = worker_.uptime_ + (worker_.stopping_ ? closing_timeout : transfer_timeout);
-    asio::async_write(socket_, asio::buffer(replies),
-                      [this](ErrorCode failure, std::size_t) { failure ? destroy() : carry_on(); });
+    asio::async_write(socket_, asio::buffer(replies), [this](ErrorCode failure, std::size_t) {
+      failure || !socket_.is_open() ? destroy() : carry_on();
+    });
   }
 
   void stop() {
     if (deadline_) deadline_ = worker_.uptime_ + (reading_ ? 0ms : closing_timeout);
   }
 
-  void close_if_late() {
+  [[nodiscard]] bool is_late() const { return deadline_ && worker_.uptime_ >= *deadline_; }
+  [[nodiscard]] bool waits_for_peer() const { return deadline_.has_value(); }
+  [[nodiscard]] bool has_extra_memory() const { return extra_memory_ > 0; }
+
+  /// Ends the wait for the peer, whose completion then destroys the connection.
+  void give_up() {
     ErrorCode error;
-    if (deadline_ && worker_.uptime_ >= *deadline_) std::ignore = socket_.close(error);
+    std::ignore = socket_.close(error);
+    deadline_.reset();
+    set_extra_memory(0);
   }
 
  private:
@@ -89,6 +103,9 @@ class Worker::Connection {
     if (was_full && (buffer_.size() < ample_buffer_size || filled_ == buffer_.size())) {
       buffer_.resize(2 * buffer_.size());
     }
+    worker_.connections_.splice(worker_.connections_.begin(), worker_.connections_, self_);
+    set_extra_memory(std::max(buffer_.size() + session_->memory(), usual_memory) - usual_memory);
+    worker_.keep_memory_in_budget();
     if (batch.size() > events_before) return worker_.store_then_reply(*this);
     reply(true);
   }
@@ -114,7 +131,12 @@ class Worker::Connection {
     });
   }
 
+  void set_extra_memory(std::size_t bytes) {
+    worker_.extra_memory_ += bytes - std::exchange(extra_memory_, bytes);
+  }
+
   void destroy() {
+    set_extra_memory(0);
     Worker& worker = worker_;
     --worker.service_.open_connections;
     worker.connections_.erase(self_);
@@ -127,6 +149,7 @@ class Worker::Connection {
   std::unique_ptr<Session> session_;
   std::vector<char> buffer_ = std::vector<char>(first_buffer_size);
   std::size_t filled_ = 0;
+  std::size_t extra_memory_ = 0;
   Session::Outcome outcome_;
   bool reading_ = false;
   std::optional<Millis> deadline_;  ///< None while the wait is for the journal.
@@ -138,6 +161,7 @@ Worker::Worker(Service& service) : service_(service) {
   thread_ = std::jthread([this] { io_.run(); });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only if out of memory, when a crash is safe.
 Worker::~Worker() {
   asio::post(io_, [this] {
     stopping_ = true;
@@ -149,8 +173,27 @@ Worker::~Worker() {
 void Worker::adopt(Socket socket, const Address& peer) {
   ++service_.open_connections;
   asio::post(io_, [this, socket = std::move(socket), peer] mutable {
+    make_room_for_a_connection();
     connections_.emplace_front(*this, std::move(socket), peer).start(connections_.begin());
   });
+}
+
+/// Starts short of the limit, so that idle clients never make the listener refuse a new one.
+void Worker::make_room_for_a_connection() {
+  const std::size_t most = service_.options.max_connections;
+  if (service_.open_connections < most - (most / 16)) return;
+  auto quietest_first = connections_ | std::views::reverse;
+  const auto found = std::ranges::find_if(quietest_first, &Connection::waits_for_peer);
+  if (found != quietest_first.end()) found->give_up();
+}
+
+void Worker::keep_memory_in_budget() {
+  const std::size_t budget = extra_memory_budget / service_.options.threads;
+  if (extra_memory_ <= budget) return;
+  for (Connection& connection : connections_ | std::views::reverse) {
+    if (extra_memory_ <= budget / 4 * 3) return;
+    if (connection.waits_for_peer() && connection.has_extra_memory()) connection.give_up();
+  }
 }
 
 Batch& Worker::current_batch() {
@@ -178,22 +221,21 @@ void Worker::put_batch_when_idle(int idle_turns) {
 }
 
 void Worker::put_batch() {
-  const std::uint32_t events = batch_.size();
-  service_.channel.put(
-      batch_, [this, events, waiting = std::exchange(in_batch_, {})](bool stored) mutable {
-        (stored ? service_.counters.acknowledged : service_.counters.not_stored) += events;
-        asio::post(io_, [this, stored, waiting = std::move(waiting)] {
-          did_work_ = true;
-          for (Connection* connection : waiting) connection->reply(stored);
-        });
-      });
+  service_.channel.put(batch_, [this, waiting = std::exchange(in_batch_, {})](bool stored) mutable {
+    asio::post(io_, [this, stored, waiting = std::move(waiting)] {
+      did_work_ = true;
+      for (Connection* connection : waiting) connection->reply(stored);
+    });
+  });
 }
 
 /// One timer serves all connections, and keeps the loop alive for as long as there are any.
 void Worker::watch_deadlines() {
   uptime_ = system_clock().uptime();
   if (stopping_ && connections_.empty()) return;
-  for (Connection& connection : connections_) connection.close_if_late();
+  for (Connection& connection : connections_) {
+    if (connection.is_late()) connection.give_up();
+  }
   timer_.expires_after(deadline_precision);
   timer_.async_wait([this](ErrorCode) { watch_deadlines(); });
 }

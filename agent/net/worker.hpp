@@ -23,7 +23,6 @@ struct Service {
   ListenOptions options;
   SessionFactory make_session;
   Channel& channel;
-  SourceCounters& counters;
   std::atomic<std::size_t> open_connections = 0;
 };
 
@@ -50,11 +49,14 @@ class Worker {
   void put_batch_when_idle(int idle_turns);
   void put_batch();
   void watch_deadlines();
+  void make_room_for_a_connection();
+  void keep_memory_in_budget();
 
   Service& service_;
   asio::io_context io_{1};
   Timer timer_{executor()};
-  std::list<Connection> connections_;
+  std::list<Connection> connections_;  ///< The one heard from last comes first.
+  std::size_t extra_memory_ = 0;
   Batch batch_;
   std::vector<Connection*> in_batch_;
   bool did_work_ = false;  ///< Since the last turn of the loop.

@@ -69,6 +69,11 @@ void Ledger::recover_files(const Context& context) {
     } else if (found || file.finished_because.empty()) {
       log::error("sink {}: another program has removed or shortened {}, which held {}",
                  context.name, printable(file.hidden_path), plural(file.events, "event"));
+      if (!found) continue;
+      const std::string aside =
+          storage::join(storage::parent_of(file.final_path),
+                        fmt::format("_damaged.{}", storage::name_of(file.final_path)));
+      context.files.rename(file.hidden_path, aside, storage::IfExists::refuse);
     }
   }
   files = std::move(surviving);

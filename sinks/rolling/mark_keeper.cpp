@@ -14,6 +14,7 @@ MarkKeeper::MarkKeeper(Context context, const RollingOptions& options)
       root_(options.root),
       record_{.host = host_name(),
               .sink = context_.name,
+              .data_folder = context_.data_folder,
               .folders = options.stem.folder_pattern(),
               .zone = options.zone,
               .started = context_.clock.now()} {}

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "storage/paths.hpp"
+
 namespace weir::sinks {
 namespace {
 
@@ -12,7 +16,8 @@ constexpr std::size_t flush_size = 256 << 10;
 
 OpenFile::OpenFile(storage::FileSystem& files, UnpublishedFile entry, const FileStyle& style,
                    Millis uptime)
-    : style_(style),
+    : files_(files),
+      style_(style),
       entry_(std::move(entry)),
       file_(files.create(entry_.hidden_path)),
       opened_at_(uptime),
@@ -29,6 +34,7 @@ void OpenFile::add(std::string_view body, Instant event_time, Millis uptime) {
 }
 
 void OpenFile::sync() {
+  if (!files_.stat(entry_.hidden_path)) recreate();
   if (synced_events_ == entry_.events) return;
   flush();
   buffer_.shrink_to_fit();  // There may be thousands of open files.
@@ -40,6 +46,21 @@ std::string_view OpenFile::limit_reached(const RollRules& rules) const {
   if (rules.size > 0 && body_bytes_ >= rules.size) return "rollSize";
   if (rules.count > 0 && std::cmp_greater_equal(entry_.events, rules.count)) return "rollCount";
   return {};
+}
+
+void OpenFile::recreate() {
+  const std::string folder = storage::parent_of(entry_.hidden_path);
+  storage::make_folders(files_, folder);
+  auto copy = files_.create(entry_.hidden_path);
+  std::string piece(flush_size, '\0');
+  for (std::uint64_t at = 0; at < entry_.size; at += piece.size()) {
+    copy->append(std::string_view(piece).substr(0, file_->read(at, piece)));
+  }
+  files_.sync_folder(folder);
+  file_ = std::move(copy);
+  synced_events_ = 0;
+  log::warning("{} was deleted while it was open, and has been written again",
+               printable(entry_.hidden_path));
 }
 
 void OpenFile::flush() {

@@ -18,7 +18,8 @@ class OpenFile {
 
   void add(std::string_view body, Instant event_time, Millis uptime);
 
-  /// Makes every event so far durable; `entry().size` then covers them all.
+  /// Makes every event so far durable; `entry().size` then covers them all. If the file has been
+  /// deleted, it is written again.
   void sync();
 
   /// The key of the size or count rule that the file has reached, or nothing.
@@ -30,7 +31,9 @@ class OpenFile {
 
  private:
   void flush();
+  void recreate();
 
+  storage::FileSystem& files_;
   const FileStyle& style_;
   UnpublishedFile entry_;
   std::unique_ptr<storage::WritableFile> file_;

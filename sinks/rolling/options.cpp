@@ -111,10 +111,10 @@ RollRules read_roll_rules(Section& keys) {
                        AsInteger{}),
       .count = keys.get({"hdfs.rollCount", "0", "Finish a file at this many events. 0 is never."},
                         AsInteger{}),
-      .max_open_files = static_cast<std::size_t>(
-          keys.get({"hdfs.maxOpenFiles", "5000",
-                    "Beyond this, the file that has been idle longest is finished."},
-                   AsInteger{.least = 1})),
+      .max_open_files = static_cast<std::size_t>(keys.get(
+          {"hdfs.maxOpenFiles", "5000",
+           "Beyond this, or 1/8 of the limit on open files, the file idle longest is finished."},
+          AsInteger{.least = 1})),
   };
   if (!keys.has("hdfs.rollSize"))
     keys.note("hdfs.rollSize", "the default is 128 MiB (Flume's is 1 KiB)");

@@ -1,16 +1,20 @@
 // The `hdfs` sink: sorts events into buckets by their expanded path, one open file to a bucket.
 
 #include <algorithm>
+#include <cerrno>
 #include <set>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
+#include "core/log.hpp"
+#include "core/program.hpp"
 #include "core/text.hpp"
 #include "sinks/registry.hpp"
 #include "sinks/rolling/ledger.hpp"
 #include "sinks/rolling/mark_keeper.hpp"
 #include "sinks/rolling/open_file.hpp"
+#include "sinks/rolling/salvage.hpp"
 #include "storage/paths.hpp"
 
 namespace weir::sinks {
@@ -39,11 +43,18 @@ class RollingSink final : public Sink {
   }
 
   void restore(std::string_view state) override {
+    const std::vector<UnpublishedFile> forgotten = unpublished_files();
     buckets_.clear();
     ready_folders_.clear();
     unsynced_folders_.clear();
     ledger_ = state.empty() ? Ledger{.writer_id = random_id(), .root = options_.root}
                             : Ledger::decode(state);
+    open_tag_ = fmt::format("{}-{:.6}", storage::open_file_tag(ledger_.writer_id), random_id());
+    // On a full disk, the room that these take may be what the next commit needs.
+    for (const UnpublishedFile& file : forgotten) {
+      if (!std::ranges::contains(ledger_.files, file.hidden_path, &UnpublishedFile::hidden_path))
+        context_.files.remove(file.hidden_path);
+    }
     ledger_.recover_files(context_);
     if (ledger_.root != options_.root) {
       ledger_.publish_files(context_);
@@ -52,12 +63,13 @@ class RollingSink final : public Sink {
     }
   }
 
-  void write(const BatchView& batch) override {
+  std::uint32_t write(const BatchView& batch) override {
     const Millis uptime = context_.clock.uptime();
     // Events without headers of their own all go to one bucket, which is looked up once.
     bool reusable = false;
     auto bucket = buckets_.end();
     Instant time;
+    std::uint32_t set_aside = 0;
     for (const Event& event : batch) {
       if (!reusable || !event.own_headers.empty()) {
         time = options_.use_arrival_time ? batch.arrived : stated_time(event, batch.arrived);
@@ -66,11 +78,13 @@ class RollingSink final : public Sink {
       }
       OpenFile& file = bucket->second.file;
       file.add(event.body, time, uptime);
+      set_aside += bucket->second.is_for_set_aside ? 1 : 0;
       if (const std::string_view rule = file.limit_reached(options_.roll); !rule.empty()) {
         finish(bucket, rule);
         reusable = false;
       }
     }
+    return set_aside;
   }
 
   bool tick(const Progress& progress) override {
@@ -85,13 +99,11 @@ class RollingSink final : public Sink {
   }
 
   SinkState prepare() override {
-    Ledger ledger = ledger_;
-    for (auto& [stem, bucket] : buckets_) {
-      bucket.file.sync();
-      ledger.files.push_back(bucket.file.entry());
-    }
+    for (auto& [stem, bucket] : buckets_) bucket.file.sync();
     for (const std::string& folder : unsynced_folders_) context_.files.sync_folder(folder);
     unsynced_folders_.clear();
+    Ledger ledger = ledger_;
+    ledger.files = unpublished_files();
     return {.data = ledger.encode(), .holds_events = !ledger.files.empty()};
   }
 
@@ -101,23 +113,48 @@ class RollingSink final : public Sink {
     if (ready_folders_.size() > 2 * options_.roll.max_open_files) ready_folders_.clear();
   }
 
+  [[nodiscard]] std::uint64_t held_events() const override {
+    std::uint64_t events = 0;
+    for (const auto& [stem, bucket] : buckets_)
+      events += bucket.is_for_set_aside ? 0 : bucket.file.entry().events;
+    return events;
+  }
+
+  void salvage() override { salvage_open_files(options_, context_); }
+
  private:
   struct Bucket {
     OpenFile file;
+    bool is_for_set_aside = false;
     Instant period_end;
   };
   using Buckets = std::unordered_map<std::string, Bucket>;
 
   Buckets::iterator bucket_for(const Event& event, Instant time) {
-    const std::string& stem = expander_.expand(event, time);
-    auto bucket = buckets_.find(stem);
-    if (bucket == buckets_.end()) bucket = open_bucket(stem);
+    Buckets::iterator bucket;
+    try {
+      bucket = bucket_at(expander_.expand(event, time));
+    } catch (const storage::IoError& error) {
+      // These say that the name itself will not do, so no retry could ever succeed.
+      if (error.code() != ENAMETOOLONG && error.code() != EILSEQ && error.code() != EINVAL) throw;
+      bucket = bucket_at(storage::join(storage::set_aside_folder, "events"));
+      bucket->second.is_for_set_aside = true;
+      if (set_aside_log_.allows()) {
+        log::error("sink {} is setting events aside in {}: {}", context_.name,
+                   storage::join(options_.root, storage::set_aside_folder), error.cause());
+      }
+    }
     bucket->second.period_end = std::max(bucket->second.period_end, expander_.period_end());
     return bucket;
   }
 
+  Buckets::iterator bucket_at(const std::string& stem) {
+    const auto bucket = buckets_.find(stem);
+    return bucket != buckets_.end() ? bucket : open_bucket(stem);
+  }
+
   Buckets::iterator open_bucket(const std::string& stem) {
-    if (buckets_.size() >= options_.roll.max_open_files) {
+    if (buckets_.size() >= std::min(options_.roll.max_open_files, (descriptor_limit() / 8) + 1)) {
       const auto last_write = [](const auto& entry) { return entry.second.file.written_at(); };
       finish(std::ranges::min_element(buckets_, {}, last_write), "maxOpenFiles");
     }
@@ -130,7 +167,7 @@ class RollingSink final : public Sink {
     const FileStyle& style = options_.style;
     UnpublishedFile entry{
         .hidden_path = storage::join(
-            folder, style.in_use_prefix + name + open_tag() + style.suffix + style.in_use_suffix),
+            folder, style.in_use_prefix + name + open_tag_ + style.suffix + style.in_use_suffix),
         .final_path = storage::join(
             folder, name + storage::published_file_tag(ledger_.writer_id) + style.suffix)};
     unsynced_folders_.insert(folder);
@@ -147,20 +184,18 @@ class RollingSink final : public Sink {
     }
     if (!ready_folders_.insert(folder).second) return;
     for (const storage::FileInfo& file : context_.files.list(folder)) {
-      if (storage::is_hidden(file.name) && file.name.contains(open_tag()) &&
-          !is_in_use(file.name)) {
+      if (storage::is_hidden(file.name) &&
+          file.name.contains(storage::open_file_tag(ledger_.writer_id)) &&
+          !file.name.contains(open_tag_)) {
         context_.files.remove(storage::join(folder, file.name));
       }
     }
   }
 
-  [[nodiscard]] bool is_in_use(std::string_view name) const {
-    const auto has_name = [&](const UnpublishedFile& file) {
-      return storage::name_of(file.hidden_path) == name;
-    };
-    return std::ranges::any_of(ledger_.files, has_name) ||
-           std::ranges::any_of(
-               buckets_, [&](const auto& entry) { return has_name(entry.second.file.entry()); });
+  [[nodiscard]] std::vector<UnpublishedFile> unpublished_files() const {
+    std::vector<UnpublishedFile> files = ledger_.files;
+    for (const auto& [stem, bucket] : buckets_) files.push_back(bucket.file.entry());
+    return files;
   }
 
   [[nodiscard]] std::string_view reason_to_finish(const Bucket& bucket, const Progress& progress,
@@ -191,16 +226,16 @@ class RollingSink final : public Sink {
                         progress.stopping && progress.caught_up && buckets_.empty());
   }
 
-  [[nodiscard]] std::string open_tag() const { return storage::open_file_tag(ledger_.writer_id); }
-
   RollingOptions options_;
   Context context_;
   PathExpander expander_;
   MarkKeeper mark_keeper_;
   Ledger ledger_;  ///< Its files are the finished ones; open ones are in `buckets_`.
   Buckets buckets_;
+  std::string open_tag_;  ///< Tells the files opened since `restore` from those that a crash left.
   std::set<std::string> ready_folders_;
   std::set<std::string> unsynced_folders_;
+  log::Throttle set_aside_log_;
 };
 
 }  // namespace

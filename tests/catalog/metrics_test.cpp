@@ -91,7 +91,7 @@ TEST_CASE("means are rounded half up, exactly") {
   CHECK(catalog::mean(1005, 1000, 2) == "1.01");
   CHECK(catalog::mean(1, 32, 4) == "0.0313");
   CHECK(catalog::mean(19999, 10000, 2) == "2.0");
-  CHECK(catalog::mean(catalog::Sum{999'999'999'999'999} * 300'000 + 100'000, 300'000, 4) ==
+  CHECK(catalog::mean((catalog::Sum{999'999'999'999'999} * 300'000) + 100'000, 300'000, 4) ==
         "999999999999999.3333");
 }
 

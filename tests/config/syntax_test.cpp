@@ -1,5 +1,7 @@
 #include <cstdlib>
 
+#include <rapidcheck.h>
+
 #include "config/substitution.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/keys.hpp"
@@ -50,6 +52,28 @@ TEST_CASE("properties follow Java's grammar") {
   CHECK(value_of("# c \\\n ! d\n\f\tn = \\u9996页\\uD83D\\uDE00 \\t") == "首页😀");
   CHECK(entries_of(Keys("a\\=b\\ c=1\rd\r\n\ne=\\\\\nf=2").tree) ==
         Lines{"1 a=b c=1", "2 d=", "4 e=\\", "5 f=2"});
+}
+
+TEST_CASE("any key and value read back, however they are escaped and continued") {
+  CHECK(rc::check([] {
+    const auto any_text =
+        rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab =:#!\\\t\n\ru")));
+    const std::string key = "k" + *any_text + "k";
+    const std::string value = "v" + *any_text + "v";
+    const auto spell = [](std::string_view text) {
+      std::string spelt;
+      for (const char letter : text) {
+        const bool as_number = letter < ' ' || *rc::gen::arbitrary<bool>();
+        spelt += as_number ? fmt::format("\\u{:04x}", letter)
+                           : fmt::format("{}{}", letter < 'a' ? "\\" : "", letter);
+        spelt += *rc::gen::element<std::string>("", "", "\\\n", "\\\r\n \t");
+      }
+      return spelt;
+    };
+    const Keys keys(spell(key) + *rc::gen::element<std::string>("=", " : ", "\t=\f") +
+                    spell(value));
+    RC_ASSERT(entries_of(keys.tree) == Lines{"1 " + key + "=" + value});
+  }));
 }
 
 TEST_CASE("every syntax mistake is reported with its line") {

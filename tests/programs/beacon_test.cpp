@@ -62,7 +62,8 @@ TEST_CASE("only GET and POST to a hit's path, with a url, are hits") {
         Has{"Allow-Credentials: true\r\nAccess-Control-Allow-Origin: "
             "https://shop.example\r\nAccess-Control-Allow-Headers: content-type\r\n"});
   CHECK(column(agent, folder, 0) == Lines{"1", "2", "3+3", "4 4"});
-  CHECK(agent.err() == Has{"4 acknowledged, 0 not stored, 1 malformed"});
+  CHECK(agent.err() == Has{"Of the 5 events that it received: 4 acknowledged (0 filtered), 0 not "
+                           "stored, 1 malformed"});
 }
 
 TEST_CASE("pipelined hits on several threads are all answered, and stored once") {

@@ -78,9 +78,9 @@ TEST_CASE_FIXTURE(PipelineFixture,
   agent.put({"one"});
   agent.drain();
   const std::string id = record().id;
-  CHECK(hidden_files("/flux", disk) ==
-        Lines{"reportTime=2027-01-02/h=12/.wip-log.1798891200000.weir-open-" + id +
-              ".txt.snappy.open"});
+  const std::string open = hidden_files("/flux", disk).at(0);
+  CHECK(open.starts_with("reportTime=2027-01-02/h=12/.wip-log.1798891200000.weir-open-" + id));
+  CHECK(open.ends_with(".txt.snappy.open"));
   agent.stop();
   CHECK(files() ==
         Published{{"reportTime=2027-01-02/h=12/log.1798891200000-" + id + ".txt.snappy", {"one"}}});

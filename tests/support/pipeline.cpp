@@ -8,22 +8,31 @@
 
 namespace weir::test {
 
-void Pipeline::start(const std::vector<Wire>& wires) {
+std::vector<agent::ChannelPlan> Pipeline::plan(const std::vector<Wire>& wires) {
   std::vector<agent::ChannelPlan> plans;
   route_ = {};
   for (const Wire& wire : wires) {
     if (plans.empty() || plans.back().name != wire.channel) {
       plans.emplace_back(wire.channel);
-      route_.add(wire.channel);
+      route_.add(wire.channel, true);
     }
     if (wire.keys.empty()) continue;
     Keys keys(wire.keys);
     auto sink = sinks::make_rolling_sink(
-        keys.section, {.name = "a1." + wire.sink, .files = disk_, .clock = clock_});
+        keys.section,
+        {.name = "a1." + wire.sink, .data_folder = data_folder_, .files = disk_, .clock = clock_});
     if (const std::string errors = text_of(keys.problems); !errors.empty()) throw Error(errors);
     plans.back().sinks.emplace_back(wire.sink, "hdfs", std::move(sink));
   }
-  channels_.emplace(disk_, clock_, data_folder_, journal_options).connect(std::move(plans));
+  return plans;
+}
+
+void Pipeline::start(const std::vector<Wire>& wires) {
+  channels_.emplace(disk_, clock_, data_folder_, journal_options).connect(plan(wires));
+}
+
+std::uint64_t Pipeline::repair(const std::vector<Wire>& wires) {
+  return channels_.emplace(disk_, clock_, data_folder_, journal_options).repair(plan(wires));
 }
 
 void Pipeline::append(const Batch& batch, OnStored on_stored) {

@@ -35,6 +35,8 @@ class Pipeline {
     start({Wire{.keys = std::string(by_day) + std::string(keys)}});
   }
 
+  std::uint64_t repair(const std::vector<Wire>& wires);
+
   /// Queues a batch for every channel.
   void append(const Batch& batch, OnStored on_stored);
 
@@ -49,8 +51,11 @@ class Pipeline {
   void stop();
 
   [[nodiscard]] agent::Channels& channels() { return channels_.value(); }
+  [[nodiscard]] ChannelCounts counts() { return channels().drains().front().counts(); }
 
  private:
+  [[nodiscard]] std::vector<agent::ChannelPlan> plan(const std::vector<Wire>& wires);
+
   SimulatedDisk& disk_;
   FakeClock& clock_;
   std::string data_folder_;

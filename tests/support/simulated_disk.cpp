@@ -54,7 +54,7 @@ struct SimulatedDisk::Node {
   }
 };
 
-class SimulatedDisk::File final : public storage::ReadableFile, public storage::WritableFile {
+class SimulatedDisk::File final : public storage::WritableFile {
  public:
   File(SimulatedDisk& disk, NodePointer node, std::string path)
       : disk_(disk), node_(std::move(node)), path_(std::move(path)) {}
@@ -221,7 +221,7 @@ storage::DiskSpace SimulatedDisk::space(const std::string& path) {
   return {.capacity = capacity, .available = capacity - std::min(capacity, root_->total_size())};
 }
 
-void SimulatedDisk::begin(std::string_view name, const std::string& path) {
+void SimulatedDisk::begin(std::string_view name, const std::string& path) const {
   if (const int code = before({name, path}); code != 0) throw IoError(name, path, code);
 }
 
@@ -244,7 +244,8 @@ SimulatedDisk::NodePointer SimulatedDisk::require(const std::string& path) const
   return node;
 }
 
-void SimulatedDisk::sync_file(Node& file, std::string_view operation, const std::string& path) {
+void SimulatedDisk::sync_file(Node& file, std::string_view operation,
+                              const std::string& path) const {
   if (skips_sync({operation, path})) return;
   file.synced_data.resize(file.unchanged);
   file.synced_data += file.data.substr(file.unchanged);

@@ -60,10 +60,10 @@ class SimulatedDisk final : public storage::FileSystem {
   class File;
   using NodePointer = std::shared_ptr<Node>;
 
-  void begin(std::string_view name, const std::string& path);
+  void begin(std::string_view name, const std::string& path) const;
   [[nodiscard]] NodePointer find(const std::string& path) const;
   [[nodiscard]] NodePointer require(const std::string& path) const;
-  void sync_file(Node& file, std::string_view operation, const std::string& path);
+  void sync_file(Node& file, std::string_view operation, const std::string& path) const;
   void lose_unsynced(Node& node);
   void lose_unsynced_bytes(Node& file);
 

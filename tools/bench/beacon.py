@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -17,6 +18,13 @@ from measure import BIN, BUILD, Command, Result, against_peer, find, say, timed
 HERE = Path(__file__).parent
 SECONDS = 8
 CONNECTIONS = 256
+AGENT: Command = [
+    BIN / "weir-agent",
+    "-f",
+    BUILD.parent / "examples/agent.properties",
+    "--data-dir",
+    "data",
+]
 
 
 @dataclass
@@ -40,8 +48,8 @@ def free_port() -> int:
 
 
 @contextmanager
-def serving(command: Command, port: int, folder: Path) -> Iterator[int]:
-    """Runs a server in `folder`, yields its process id, and stops it."""
+def serving(command: Command, port: int, folder: Path, crash: bool = False) -> Iterator[int]:
+    """Runs a server in `folder`, yields its process id, and stops or kills it."""
     os.sync()
     log = folder / "server.log"
     environment = os.environ | {"WEIR_PORT": str(port), "WEIR_TABLE": "flux"}
@@ -56,10 +64,10 @@ def serving(command: Command, port: int, folder: Path) -> Iterator[int]:
                 with socket.socket() as client:
                     if client.connect_ex(("127.0.0.1", port)) == 0:
                         break
-                time.sleep(0.05)
+                time.sleep(0.005)
             yield server.pid
         finally:
-            server.terminate()
+            server.send_signal(signal.SIGKILL if crash else signal.SIGTERM)
 
 
 def load(port: int, depth: int) -> tuple[int, float]:
@@ -84,8 +92,7 @@ def count_lines(files: list[Path]) -> int:
 def run_agent(folder: Path, depth: int) -> AgentRun:
     folder.mkdir()
     port = free_port()
-    config = BUILD.parent / "examples/agent.properties"
-    with serving([BIN / "weir-agent", "-f", config, "--data-dir", "data"], port, folder) as agent:
+    with serving(AGENT, port, folder) as agent:
         time.sleep(0.5)
         idle = megabytes(agent, "VmRSS")
         answered, rate = load(port, depth)

@@ -6,10 +6,16 @@ import tempfile
 from pathlib import Path
 
 import beacon
+import load
 import nightly
 from measure import BUILD, Result, describe_machine
 
-PARTS = {"beacon": beacon.run, "nightly": nightly.run}
+PARTS = {
+    "beacon": beacon.run,
+    "load": load.run,
+    "nightly": nightly.run,
+    "large-day": nightly.run_large_day,
+}
 
 
 def main() -> int:

@@ -15,7 +15,8 @@ FIRST_DAY = date(2024, 1, 1)
 
 
 class Table:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, hits: int = HITS) -> None:
+        self.hits = hits
         self.location = folder / "flux"
         self.warehouse = folder / "warehouse"
 
@@ -23,7 +24,9 @@ class Table:
         return self.location / f"reportTime={FIRST_DAY + timedelta(number)}"
 
     def add_day(self, number: int) -> None:
-        timed([BIN / "weir-sample", self.location, str(FIRST_DAY + timedelta(number)), str(HITS)])
+        timed(
+            [BIN / "weir-sample", self.location, str(FIRST_DAY + timedelta(number)), str(self.hits)]
+        )
 
     def nightly(self, warehouse: Path) -> Timing:
         catalog = BIN / "weir-catalog"
@@ -43,12 +46,13 @@ class Table:
     def time_new_day(self) -> Timing:
         """Runs on a copy of the warehouse, so that the newest day stays new."""
         copy = self.warehouse.with_name("copy")
-        shutil.copytree(self.warehouse, copy)
+        if self.warehouse.exists():
+            shutil.copytree(self.warehouse, copy)
         os.sync()
         timing = self.nightly(copy)
         shutil.rmtree(copy)
         [row] = json.loads(timing.output)
-        if row["pv"] != HITS or not row["final"]:
+        if row["pv"] != self.hits or not row["final"]:
             sys.exit(f"bench: nightly gave {row}")
         return timing
 
@@ -104,3 +108,24 @@ def run(folder: Path, runs: int) -> list[Result]:
             against_peer(work, text, f"{versus} {peer_text}", peer_seconds / seconds, bar)
         )
     return results
+
+
+def run_large_day(folder: Path, runs: int) -> list[Result]:
+    timings = []
+    for hits in (HITS, 10 * HITS):
+        table = Table(folder, hits)
+        table.add_day(0)
+        timings.append([table.time_new_day() for _ in range(runs)])
+        shutil.rmtree(table.location)
+    (usual, usual_text), (large, large_text) = map(summary, timings)
+    within_limit = all(timing.peak_megabytes < 2**30 / 1e6 for timing in timings[1])
+    return [
+        Result(
+            "`nightly`, 40 million hits",
+            large_text,
+            f"4 million: {usual_text}",
+            large / usual,
+            "at most 15x, within 1 GiB",
+            large / usual <= 15 and within_limit,
+        )
+    ]

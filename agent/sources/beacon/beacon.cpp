@@ -80,6 +80,7 @@ class BeaconHandler final : public http::Handler {
   }
 
   void on_bad_request(std::string_view reason) override {
+    ++site_.counters->received;
     ++site_.counters->malformed;
     if (site_.bad_request_log.allows())
       log::warning("refused a request from {}: {}", peer_text_, printable(reason));
@@ -140,7 +141,7 @@ class BeaconSource final : public Source {
     const auto make_session = [this](const net::Address& peer) {
       return http::make_session(std::make_unique<BeaconHandler>(site_, peer));
     };
-    server_ = net::serve_tcp(options_, make_session, channel, counters);
+    server_ = net::serve_tcp(options_, make_session, channel);
     options_.port = server_->port();
   }
 

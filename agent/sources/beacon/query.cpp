@@ -165,10 +165,10 @@ bool is_bare_address(std::string_view query) {
 
 /// Older editions swap the ids' names. Only a visit id has underscores.
 void put_ids_right(Parameters& found) {
-  if (found[stat_uv] && found[stat_ss] && !found[stat_ss]->contains('_') &&
-      std::ranges::count(*found[stat_uv], '_') == 2) {
-    std::swap(found[stat_uv], found[stat_ss]);
-  }
+  auto& visitor = found[stat_uv];
+  auto& visit = found[stat_ss];
+  if (visitor && visit && !visit->contains('_') && std::ranges::count(*visitor, '_') == 2)
+    std::swap(visitor, visit);
 }
 
 }  // namespace

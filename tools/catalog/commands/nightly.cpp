@@ -175,6 +175,13 @@ class Run {
           "reportTime=2027-01-02",
           location, name_some(survey_.folders.strays));
     }
+    const std::string aside = storage::join(location, storage::set_aside_folder);
+    if (!workspace_.table_files().list(aside).empty()) {
+      log::warning(
+          "{} holds events that an agent could not place\n  fix: move them into their days' "
+          "folders",
+          aside);
+    }
     const Day yesterday = completeness_.today() - std::chrono::days(1);
     for (const storage::WriterRecord& writer : completeness_.writers()) {
       if (completeness_.ran_throughout(writer, yesterday) && !wrote_on(writer, yesterday)) {

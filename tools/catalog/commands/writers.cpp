@@ -7,12 +7,13 @@
 namespace weir::catalog {
 
 Answer writers(Workspace& workspace) {
-  Rows rows{.columns = {"id", "host", "sink", "state", "zone", "mark", "updated"}};
+  Rows rows{.columns = {"id", "host", "sink", "state", "zone", "mark", "updated", "data_folder"}};
   for (const auto& writer : find_writers(workspace.table_files(), workspace.table().location)) {
     std::string state = is_silent(writer, workspace.clock().now()) ? "silent" : "running";
     if (writer.stopped) state = "stopped";
     rows.cells.push_back({writer.id, writer.host, writer.sink, state, writer.zone.name(),
-                          writer.zone.format(writer.mark), writer.zone.format(writer.updated)});
+                          writer.zone.format(writer.mark), writer.zone.format(writer.updated),
+                          writer.data_folder});
   }
   if (rows.cells.empty()) log::info("no Weir agent writes {}", workspace.table().location);
   return {.rows = std::move(rows)};

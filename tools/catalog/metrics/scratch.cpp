@@ -37,10 +37,9 @@ void Scratch::start_block(std::size_t stream) {
 }
 
 void Scratch::spill() {
-  if (!spill_writer_) {
+  if (!spill_file_) {
     const std::string path = storage::join(resources_.folder, random_id() + ".spill");
-    spill_writer_ = resources_.warehouse_files.create(path);
-    spill_reader_ = resources_.warehouse_files.open(path);
+    spill_file_ = resources_.warehouse_files.create(path);
     resources_.warehouse_files.remove(path);
   }
   std::string pending;
@@ -50,7 +49,7 @@ void Scratch::spill() {
       pending.append(bytes.data(), bytes.size());
       spilled_bytes_ += bytes.size();
       if (pending.size() < transfer_size) return;
-      spill_writer_->append(pending);
+      spill_file_->append(pending);
       pending.clear();
     });
     if (spilled_bytes_ > offset)
@@ -58,7 +57,7 @@ void Scratch::spill() {
     streams_[stream].blocks.clear();
     tails_[stream] = {};
   }
-  spill_writer_->append(pending);
+  spill_file_->append(pending);
   used_ = 0;
 }
 
@@ -67,7 +66,7 @@ void Scratch::read_bytes(std::size_t stream, const ByteVisitor& visit) const {
   for (const auto [offset, size] : streams_[stream].spilled) {
     for (std::uint64_t done = 0; done < size; done += buffer.size()) {
       buffer.resize(std::min<std::uint64_t>(size - done, transfer_size));
-      if (spill_reader_->read(offset + done, buffer) < buffer.size()) {
+      if (spill_file_->read(offset + done, buffer) < buffer.size()) {
         throw Error("a temporary file in " + resources_.folder + " was cut short",
                     "check the disk");
       }

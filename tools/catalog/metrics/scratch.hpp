@@ -72,8 +72,8 @@ class Scratch {
   std::size_t used_ = 0;
   std::vector<Tail> tails_;
   std::vector<Stream> streams_;
-  std::unique_ptr<storage::WritableFile> spill_writer_;
-  std::unique_ptr<storage::ReadableFile> spill_reader_;
+  std::unique_ptr<storage::WritableFile> spill_file_;
+
   std::uint64_t spilled_bytes_ = 0;
 };
 

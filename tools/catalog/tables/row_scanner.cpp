@@ -159,8 +159,8 @@ void RowScanner::resize(std::size_t capacity) {
   if (capacity > longest_line) refuse_long_line();
   capacity_ = capacity;
   text_.resize(capacity + separator_padding);
-  separators_ = std::make_unique_for_overwrite<std::uint32_t[]>(text_.size());
-  line_ends_ = std::make_unique_for_overwrite<std::uint32_t[]>(text_.size());
+  separators_ = std::make_unique_for_overwrite<Offsets>(text_.size());
+  line_ends_ = std::make_unique_for_overwrite<Offsets>(text_.size());
   separators_[0] = std::numeric_limits<std::uint32_t>::max();
 }
 

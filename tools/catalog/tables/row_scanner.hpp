@@ -81,8 +81,9 @@ class RowScanner {
   std::size_t capacity_ = 0;
   std::string text_;
   // Sized for the worst case, and left uninitialised so that only what is used costs memory.
-  std::unique_ptr<std::uint32_t[]> separators_;
-  std::unique_ptr<std::uint32_t[]> line_ends_;
+  using Offsets = std::uint32_t[];  // NOLINT(modernize-avoid-c-arrays)
+  std::unique_ptr<Offsets> separators_;
+  std::unique_ptr<Offsets> line_ends_;
 };
 
 }  // namespace weir::catalog

@@ -1,0 +1,100 @@
+// Every release must open what each earlier one stored. The folders beside this file were written
+// by the release whose format version they name, and are never changed.
+
+#include <filesystem>
+
+#include "storage/paths.hpp"
+#include "tests/catalog/table_fixture.hpp"
+#include "tests/support/pipeline.hpp"
+
+namespace weir::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path& version_1() {
+  static const fs::path folder = WEIR_SOURCE_DIR "/tests/formats/v1";
+  return folder;
+}
+
+/// An agent that crashed with "published" published, "open" checkpointed in an open file, and
+/// "waiting" only in the journal.
+struct CrashedAgent : PipelineFixture {
+  CrashedAgent() {
+    for (const auto& entry : fs::recursive_directory_iterator(version_1() / "agent")) {
+      if (!entry.is_regular_file()) continue;
+      const std::string path = "/" + fs::relative(entry, version_1() / "agent").string();
+      storage::make_folders(disk, storage::parent_of(path));
+      disk.create(path)->append(contents_of(entry.path()));
+    }
+    clock.advance(48h);
+  }
+
+  void raise_version(const std::string& path, std::string_view tag) {
+    disk.edit(path, [&](std::string& bytes) {
+      bytes = storage::Format{.tag = tag, .version = 2}.seal("");
+    });
+  }
+};
+
+/// Visitors 1 and 2 came on 2027-01-01, whose logs are gone.
+struct OldWarehouse : TableFixture {
+  OldWarehouse() {
+    fs::copy(version_1() / "warehouse", folder / "warehouse", fs::copy_options::recursive);
+  }
+};
+
+TEST_CASE_FIXTURE(CrashedAgent,
+                  "version 1 of the journal, checkpoint and writer record opens whole") {
+  const storage::WriterRecord before = record();
+  CHECK(before.describe() == "writer " + before.id + " (a1.k1 on web1)");
+  CHECK(before.mark == at("2027-01-02", 12h + 30s));
+  agent.start("hdfs.filePrefix = %{site}");
+  agent.wait(30s);
+  CHECK(log.take() != Has{"damaged"});
+  CHECK(lines() == Lines{"published", "open", "waiting"});
+  CHECK(files().rbegin()->first == Has{"reportTime=2027-01-02/shop."});
+  CHECK(agent.counts() == ChannelCounts{.stored = 3, .published = 3});
+  CHECK(record().id == before.id);
+}
+
+TEST_CASE_FIXTURE(CrashedAgent,
+                  "a newer journal, checkpoint or writer record is refused, and left alone") {
+  std::string path;
+  SUBCASE("journal") { raise_version(path = segments().back(), "WEIRJRNL"); }
+  SUBCASE("checkpoint") { raise_version(path = "/data/channels/c1.checkpoint", "WEIRCKPT"); }
+  SUBCASE("writer record") {
+    disk.create(path = "/flux/_weir/other.json")->append(R"({"version": 2})");
+  }
+  const std::string before = contents_of(path, disk);
+  CHECK(error_of([&] { agent.start(); }) == Has{path + " was written by a newer Weir"});
+  CHECK(contents_of(path, disk) == before);
+}
+
+TEST_CASE_FIXTURE(OldWarehouse, "version 1 of the catalog and the key file opens whole") {
+  write(2, "a", hit("2") + hit("3"));
+  CHECK(nightly() == 0);
+  CHECK(figures() == Lines{"3 2 2 0.5 1 2 250.0 1.5 1.5 0 0", "2 2 1 0.0 0 1 0.0 1.0 1.0 0 0"});
+}
+
+TEST_CASE_FIXTURE(OldWarehouse, "a newer catalog or key file is refused") {
+  write(2, "a", hit("2"));
+  SUBCASE("catalog") {
+    catalog::sqlite::Database(folder / "warehouse/catalog.sqlite")
+        .execute("PRAGMA user_version = 2");
+    CHECK(error_of([&] { nightly(); }) == Has{"catalog.sqlite was written by a newer Weir"});
+  }
+  SUBCASE("key file") {
+    std::string bytes = storage::Format{.tag = "WEIRKEYS", .version = 2}.seal("");
+    bytes::put(bytes, static_cast<std::uint32_t>(bytes.size()));
+    folder.write(
+        "warehouse/_keys/1/" +
+            fs::directory_iterator(folder / "warehouse/_keys/1")->path().filename().string(),
+        bytes);
+    CHECK(nightly() == 1);
+    CHECK(log.take() == Has{".keys was written by a newer Weir"});
+  }
+}
+
+}  // namespace
+}  // namespace weir::test

@@ -1,5 +1,7 @@
 #include "agent/command_line.hpp"
 
+#include <span>
+
 #include <CLI/CLI.hpp>
 
 #include "core/error.hpp"
@@ -15,6 +17,15 @@ void accept_flume_options(CLI::App& app) {
     app.add_option(names)->take_all()->group("");
   }
   app.add_flag("--no-reload-conf")->group("");
+}
+
+/// As CLI11 takes them. Flume also accepts its long options with a single dash.
+std::vector<std::string> words_in_reverse(std::span<const char* const> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  for (std::string& word : words) {
+    if (word == "-name" || word == "-conf" || word == "-conf-file") word.insert(0, "-");
+  }
+  return words;
 }
 
 }  // namespace
@@ -48,7 +59,7 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
                "Validate and print the topology, without starting");
   accept_flume_options(app);
   try {
-    app.parse(argc, argv);
+    app.parse(words_in_reverse(std::span(argv, argc).subspan(1)));
     if (command == "help") throw CLI::CallForHelp();
     if (command == "version") throw CLI::CallForVersion(app.version(), 0);
     if (line.files.empty()) throw CLI::RequiredError("-f FILE");

@@ -86,7 +86,7 @@ class Planner {
       const auto sink_count = std::ranges::count(drained_, channel.name);
       if (sink_count == 0) {
         agent.warning("channels",
-                      fmt::format("no sink reads '{}', so its events pile up in the journal",
+                      fmt::format("no sink reads '{}', so any events for it pile up in the journal",
                                   printable(channel.name)),
                       "give it a sink");
       } else if (sink_count > 1) {

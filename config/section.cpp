@@ -60,7 +60,9 @@ std::vector<Section> Section::list(const Key& key, std::string_view kind) {
       sections.emplace_back(*tree_, *problems_, prefix + name + ".", owner, entry->where);
     } else {
       error(key.name, owner + " is listed but has no keys",
-            fmt::format("set {}{}.type, or take it off the list", prefix, printable(name)));
+            name.contains('"')
+                ? "remove the quotes"
+                : fmt::format("set {}{}.type, or take it off the list", prefix, printable(name)));
     }
   }
   for (const std::string& name : configured) {

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <system_error>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -54,11 +55,14 @@ void load_file(const std::string& path, Tree& tree, Problems& problems) {
         fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)),
         "give the path of a configuration file");
   }
-  std::string_view text = contents.view();
+  std::string text = contents.str();
   if (text.contains('\0')) {
     throw UsageError(path + " is not UTF-8 text; it may be UTF-16", "save it as UTF-8");
   }
-  consume_prefix(text, "\xEF\xBB\xBF");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  boost::replace_all(text, "\r\n", "\n");
+  boost::replace_all(text, "\r", "\n");
+  boost::replace_all(text, "\u00A0", " ");  // Text copied from a web page has no-break spaces.
   const std::string name = to_lower(path);
   const bool is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
   (is_yaml ? parse_yaml : parse_properties)(text, path, tree, problems);

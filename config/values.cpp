@@ -13,6 +13,7 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view text, std::string_view expected, std::string fix) {
   if (text.contains('#')) fix = "move the comment to a line of its own";
+  if (text.starts_with('"')) fix = "remove the quotes";
   throw UsageError(fmt::format("'{}' is not {}", printable(text), expected), std::move(fix));
 }
 

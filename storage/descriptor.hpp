@@ -24,6 +24,7 @@ class Descriptor {
   ~Descriptor() { ::close(number_); }
 
   [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Passes on the result of a system call on this file, or throws if it failed.
   template <typename Result>

@@ -40,6 +40,9 @@ class WritableFile : public ReadableFile {
   /// Makes the contents survive a power cut. After a failure, what was appended since the last
   /// success is lost for good: a second `sync` proves nothing.
   virtual void sync() = 0;
+
+  /// False if its path has been deleted, or now leads to another file.
+  [[nodiscard]] virtual bool is_still_at_its_path() const = 0;
 };
 
 struct FileInfo {

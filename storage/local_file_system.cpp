@@ -37,6 +37,16 @@ class LocalFile final : public WritableFile {
 
   void sync() override { file_.check(::fdatasync(file_.number()), "sync"); }
 
+  [[nodiscard]] bool is_still_at_its_path() const override {
+    struct stat open{};
+    struct stat named{};
+    file_.check(::fstat(file_.number(), &open), "examine");
+    const int found = ::stat(file_.path().c_str(), &named);
+    if (found != 0 && (errno == ENOENT || errno == ENOTDIR)) return false;
+    file_.check(found, "examine");
+    return open.st_dev == named.st_dev && open.st_ino == named.st_ino;
+  }
+
  private:
   Descriptor file_;
 };

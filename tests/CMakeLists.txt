@@ -6,8 +6,8 @@ include(doctest)
 add_compile_options(-O1)
 
 add_library(test_support STATIC
-  support/files.cpp support/http_client.cpp support/pipeline.cpp support/process.cpp
-  support/running_agent.cpp support/simulated_disk.cpp)
+  support/doctest.cpp support/files.cpp support/http_client.cpp support/pipeline.cpp
+  support/process.cpp support/running_agent.cpp support/simulated_disk.cpp)
 target_link_libraries(test_support PUBLIC weir_agent doctest::doctest rapidcheck ZLIB::ZLIB)
 target_compile_definitions(test_support PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS

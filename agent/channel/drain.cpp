@@ -91,10 +91,12 @@ void Drain::deliver() {
   // No more than a segment between commits, so that the disk's reserve is enough to drain it.
   const Position limit =
       std::min(reader_.position() + bytes_per_step, checkpoint_.position + journal_.segment_size());
-  while (!sinks_.empty() && reader_.position() < limit) {
+  while (reader_.position() < limit) {
     const Record* record = reader_.peek();
     if (record == nullptr) return;
-    if (const auto share = record->share_of(channel_)) deliver(*record, *share);
+    const auto share = record->share_of(channel_);
+    if (share && share->events > 0 && sinks_.empty()) return;
+    if (share) deliver(*record, *share);
     reader_.pop();
   }
 }

@@ -1,6 +1,8 @@
 #include "sinks/rolling/ledger.hpp"
 
+#include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/bytes.hpp"
 #include "core/log.hpp"
@@ -10,6 +12,18 @@
 
 namespace weir::sinks {
 namespace {
+
+constexpr std::string_view went_missing = "missing";
+
+bool was_finished(const UnpublishedFile& file) {
+  return !file.finished_because.empty() && file.finished_because != went_missing;
+}
+
+/// For a file whose hidden name is gone. A finished one may also have been collected since.
+bool was_published(const UnpublishedFile& file, storage::FileSystem& files) {
+  return files.stat(was_finished(file) ? storage::parent_of(file.final_path) : file.final_path)
+      .has_value();
+}
 
 /// Renames the file without replacing another, and returns the name that it got.
 std::string reveal(const UnpublishedFile& file, std::string_view writer_id,
@@ -28,14 +42,16 @@ std::string Ledger::encode() const {
   bytes::put_text(state, writer_id);
   bytes::put_text(state, root);
   bytes::put(state, last_file_number);
-  for (const UnpublishedFile& file : files) {
+  const auto put_file = [&](const UnpublishedFile& file) {
     bytes::put_text(state, file.hidden_path);
     bytes::put_text(state, file.final_path);
     bytes::put(state, file.size);
     bytes::put(state, file.events);
     bytes::put<std::int64_t>(state, file.oldest_event.time_since_epoch().count());
     bytes::put_text(state, file.finished_because);
-  }
+  };
+  std::ranges::for_each(files, put_file);
+  std::ranges::for_each(missing, put_file);
   return state;
 }
 
@@ -55,28 +71,30 @@ Ledger Ledger::decode(std::string_view state) {
   return ledger;
 }
 
-void Ledger::recover_files(const Context& context) {
-  std::vector<UnpublishedFile> surviving;
-  for (UnpublishedFile& file : files) {
+void Ledger::recover_files(const Context& context, const std::string& new_root) {
+  for (UnpublishedFile& file : std::exchange(files, {})) {
+    if (file.hidden_path.starts_with(root) &&
+        !context.files.stat(storage::parent_of(file.hidden_path))) {
+      file.hidden_path.replace(0, root.size(), new_root);
+      file.final_path.replace(0, root.size(), new_root);
+    }
     const auto found = context.files.stat(file.hidden_path);
     if (found && found->size >= file.size) {
       context.files.cut(file.hidden_path, file.size);
-      if (file.finished_because.empty()) file.finished_because = "recovered";
-      surviving.push_back(std::move(file));
-    } else if (!found && context.files.stat(file.final_path)) {
-      // It was renamed, but perhaps not yet durably.
-      context.files.sync_folder(storage::parent_of(file.final_path));
-    } else if (found || file.finished_because.empty()) {
-      log::error("sink {}: another program has removed or shortened {}, which held {}",
-                 context.name, printable(file.hidden_path), plural(file.events, "event"));
-      if (!found) continue;
-      const std::string aside =
-          storage::join(storage::parent_of(file.final_path),
-                        fmt::format("_damaged.{}", storage::name_of(file.final_path)));
-      context.files.rename(file.hidden_path, aside, storage::IfExists::refuse);
+      if (!was_finished(file)) file.finished_because = "recovered";
+      files.push_back(std::move(file));
+    } else if (!found && was_published(file, context.files)) {
+      context.files.sync_folder(storage::parent_of(file.final_path));  // It may not have been.
+    } else {
+      if (std::exchange(file.finished_because, went_missing) != went_missing) {
+        log::error(
+            "sink {} cannot find all of {}, which held {}\n  fix: if it was moved or its disk is "
+            "not mounted, put it back and restart the agent",
+            context.name, printable(file.hidden_path), plural(file.events, "event"));
+      }
+      missing.push_back(std::move(file));
     }
   }
-  files = std::move(surviving);
 }
 
 void Ledger::publish_files(const Context& context) {

@@ -26,11 +26,15 @@ struct Ledger {
   std::int64_t last_file_number = 0;
   std::vector<UnpublishedFile> files;
 
+  /// Files that were not where they were left. They may come back, as when a disk is mounted.
+  std::vector<UnpublishedFile> missing;
+
   [[nodiscard]] std::string encode() const;
   [[nodiscard]] static Ledger decode(std::string_view state);
 
-  /// Cuts each file back to its recorded size and counts it finished. Drops those that are gone.
-  void recover_files(const Context& context);
+  /// Cuts each file back to its recorded size and counts it finished. One that is not in its place
+  /// is also looked for under `new_root`, in case the table has been moved there.
+  void recover_files(const Context& context, const std::string& new_root);
 
   /// Durably gives all the files their final names, and forgets them.
   void publish_files(const Context& context);

@@ -34,7 +34,7 @@ void OpenFile::add(std::string_view body, Instant event_time, Millis uptime) {
 }
 
 void OpenFile::sync() {
-  if (!files_.stat(entry_.hidden_path)) recreate();
+  keep_in_place();
   if (synced_events_ == entry_.events) return;
   flush();
   buffer_.shrink_to_fit();  // There may be thousands of open files.
@@ -48,7 +48,8 @@ std::string_view OpenFile::limit_reached(const RollRules& rules) const {
   return {};
 }
 
-void OpenFile::recreate() {
+void OpenFile::keep_in_place() {
+  if (file_->is_still_at_its_path()) return;
   const std::string folder = storage::parent_of(entry_.hidden_path);
   storage::make_folders(files_, folder);
   auto copy = files_.create(entry_.hidden_path);
@@ -56,10 +57,10 @@ void OpenFile::recreate() {
   for (std::uint64_t at = 0; at < entry_.size; at += piece.size()) {
     copy->append(std::string_view(piece).substr(0, file_->read(at, piece)));
   }
+  copy->sync();
   files_.sync_folder(folder);
   file_ = std::move(copy);
-  synced_events_ = 0;
-  log::warning("{} was deleted while it was open, and has been written again",
+  log::warning("{} was deleted or replaced while it was open, and has been written again",
                printable(entry_.hidden_path));
 }
 

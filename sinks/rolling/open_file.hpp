@@ -18,8 +18,10 @@ class OpenFile {
 
   void add(std::string_view body, Instant event_time, Millis uptime);
 
-  /// Makes every event so far durable; `entry().size` then covers them all. If the file has been
-  /// deleted, it is written again.
+  /// Writes the file again if another program has deleted or replaced it.
+  void keep_in_place();
+
+  /// Makes every event so far durable, and in place; `entry().size` then covers them all.
   void sync();
 
   /// The key of the size or count rule that the file has reached, or nothing.
@@ -31,7 +33,6 @@ class OpenFile {
 
  private:
   void flush();
-  void recreate();
 
   storage::FileSystem& files_;
   const FileStyle& style_;

@@ -61,10 +61,12 @@ void read_path(Section& keys, RollingOptions& options) {
       as_template);
   check_template(keys, "hdfs.filePrefix", prefix);
   options.stem.append(prefix);
-  const std::string& ending = options.stem.parts().back().text;
-  if (ending.empty() || ending.ends_with('/') || storage::is_hidden(prefix.parts().front().text)) {
-    keys.error("hdfs.filePrefix", "Hive and weir-catalog would skip files named like this",
-               "do not start it with . or _, or end it with /");
+  // The number follows a dot, so it would hide a file whose prefix is empty.
+  const std::string pattern = fmt::format("/{}.", options.stem.pattern());
+  if (pattern.contains("/.") || pattern.contains("/_")) {
+    keys.error(keys.has("hdfs.filePrefix") ? "hdfs.filePrefix" : "hdfs.path",
+               "Hive and weir-catalog would skip files named like this",
+               "start no name with . or _, and do not end the prefix with /");
   }
 }
 

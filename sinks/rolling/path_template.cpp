@@ -142,10 +142,15 @@ void PathTemplate::append(const PathTemplate& tail) {
   if (parts_.front().text.starts_with('/')) parts_.front().text.erase(0, 1);
 }
 
-std::string PathTemplate::folder_pattern() const {
+std::string PathTemplate::pattern() const {
   std::string pattern;
   for (const Part& part : parts_) pattern += part.kind == Kind::text ? part.text : "*";
-  return pattern.contains('/') ? pattern.substr(0, pattern.rfind('/')) : "";
+  return pattern;
+}
+
+std::string PathTemplate::folder_pattern() const {
+  const std::string whole = pattern();
+  return whole.contains('/') ? whole.substr(0, whole.rfind('/')) : "";
 }
 
 PathExpander::PathExpander(PathTemplate path, TimeZone zone, Rounding rounding)

@@ -31,7 +31,8 @@ class PathTemplate {
   /// Adds `tail` as further segments.
   void append(const PathTemplate& tail);
 
-  /// A shell pattern that all the folders match.
+  /// Shell patterns that all the paths, and all their folders, match.
+  [[nodiscard]] std::string pattern() const;
   [[nodiscard]] std::string folder_pattern() const;
 
   /// Whether it has a % that starts no escape, and so stands for itself.

@@ -43,6 +43,8 @@ class RollingSink final : public Sink {
   }
 
   void restore(std::string_view state) override {
+    // Closing a file that has been deleted would lose it for good.
+    for (auto& [stem, bucket] : buckets_) bucket.file.keep_in_place();
     const std::vector<UnpublishedFile> forgotten = unpublished_files();
     buckets_.clear();
     ready_folders_.clear();
@@ -55,7 +57,7 @@ class RollingSink final : public Sink {
       if (!std::ranges::contains(ledger_.files, file.hidden_path, &UnpublishedFile::hidden_path))
         context_.files.remove(file.hidden_path);
     }
-    ledger_.recover_files(context_);
+    ledger_.recover_files(context_, options_.root);
     if (ledger_.root != options_.root) {
       ledger_.publish_files(context_);
       storage::remove_writer_record(context_.files, ledger_.root, ledger_.writer_id);
@@ -115,6 +117,7 @@ class RollingSink final : public Sink {
 
   [[nodiscard]] std::uint64_t held_events() const override {
     std::uint64_t events = 0;
+    for (const UnpublishedFile& file : ledger_.missing) events += file.events;
     for (const auto& [stem, bucket] : buckets_)
       events += bucket.is_for_set_aside ? 0 : bucket.file.entry().events;
     return events;
@@ -184,12 +187,16 @@ class RollingSink final : public Sink {
     }
     if (!ready_folders_.insert(folder).second) return;
     for (const storage::FileInfo& file : context_.files.list(folder)) {
-      if (storage::is_hidden(file.name) &&
-          file.name.contains(storage::open_file_tag(ledger_.writer_id)) &&
-          !file.name.contains(open_tag_)) {
-        context_.files.remove(storage::join(folder, file.name));
-      }
+      if (is_left_over(file.name)) context_.files.remove(storage::join(folder, file.name));
     }
+  }
+
+  [[nodiscard]] bool is_left_over(std::string_view name) const {
+    const auto name_of = [](const UnpublishedFile& file) {
+      return storage::name_of(file.hidden_path);
+    };
+    return storage::is_hidden(name) && name.contains(storage::open_file_tag(ledger_.writer_id)) &&
+           !name.contains(open_tag_) && !std::ranges::contains(ledger_.missing, name, name_of);
   }
 
   [[nodiscard]] std::vector<UnpublishedFile> unpublished_files() const {
@@ -246,7 +253,7 @@ std::unique_ptr<Sink> make_rolling_sink(config::Section& keys, const Context& co
 
 void wind_up_rolling_sink(std::string_view state, const Context& context) {
   Ledger ledger = Ledger::decode(state);
-  ledger.recover_files(context);
+  ledger.recover_files(context, ledger.root);
   ledger.publish_files(context);
   storage::remove_writer_record(context.files, ledger.root, ledger.writer_id);
 }

@@ -52,6 +52,34 @@ TEST_CASE_FIXTURE(TableFixture,
 }
 
 TEST_CASE_FIXTURE(TableFixture,
+                  "metrics shows a late file at once, or the stored figures if it cannot be read") {
+  write(1, "a", hit("1"));
+  write(2, "a", hit("1"));
+  nightly();
+  const auto deliver = [&](std::string_view data) {
+    write(1, "late.gz", data);
+    std::filesystem::last_write_time(folder / name_in(1, ""), std::chrono::file_clock::now() + 1s);
+  };
+  deliver(gzip(hit("2")));
+  CHECK(metrics("pv new_cust final") == Lines{"2 2 false", "1 0 false"});
+  deliver("junk");
+  CHECK(metrics("pv new_cust final") == Lines{"1 1 false", "1 0 false"});
+  CHECK(log.take() == Has{"2027-01-01 is shown as it was last counted: cannot read"});
+}
+
+TEST_CASE_FIXTURE(
+    TableFixture,
+    "a file that was counted while open under any ending is counted again when finished") {
+  write(1, "a.open", hit("1"));
+  write(2, "b._COPYING_", hit("1"));
+  CHECK(nightly() == 3);
+  remove(1, "a.open");
+  write(1, "a", hit("1") + hit("2"));
+  nightly();
+  CHECK(metrics("pv final") == Lines{"2 true", "0 false"});
+}
+
+TEST_CASE_FIXTURE(TableFixture,
                   "a day whose files have gone keeps its figures and its place in history") {
   write(1, "a", hit("1") + hit("2"));
   nightly();

@@ -58,6 +58,13 @@ TEST_CASE("long lines stay whole up to the limit") {
         Has{"cannot read /file: it has a line of over 16 MiB"});
 }
 
+TEST_CASE("text is not taken for another format because of how it starts") {
+  for (const std::string start : {"ORC", "PAR1", "BZh9"}) {
+    CHECK(scan(start + "HID|b\n") == Lines{start + "HID,b,"});
+    CHECK(error_of([&] { scan(start + "\x15\x04"); }) == Has{"cannot read /file: it is "});
+  }
+}
+
 TEST_CASE("a byte-order mark is not part of the first field") {
   CHECK(scan("\xEF\xBB\xBF"
              "a|b\r\n") == Lines{"a,b,"});

@@ -87,7 +87,8 @@ TEST_CASE("every syntax mistake is reported with its line") {
   CHECK(keys.tree.find("y")->value == "2");
 }
 
-TEST_CASE("a file saved on Windows reads like any other") {
+TEST_CASE("a file saved on another system, or copied from a page, reads like any other") {
+  CHECK(entries_of(Loaded("a.yaml", "a:\u00A0首\rb: 2\r").tree) == Lines{"1 a=首", "2 b=2"});
   CHECK(entries_of(Loaded("a.conf",
                           "\xEF\xBB\xBF"
                           "a = 首\r\nb = 2\r\n")

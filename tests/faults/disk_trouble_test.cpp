@@ -84,14 +84,49 @@ TEST_CASE_FIXTURE(PipelineFixture,
   agent.wait(10s);
   SUBCASE("the day") { disk.remove_tree("/flux/reportTime=2027-01-02"); }
   SUBCASE("all of it") { disk.remove_tree("/flux"); }
+  SUBCASE("and leaving a copy of the file") {
+    const std::string path = "/flux/" + hidden_files("/flux", disk).at(0);
+    disk.remove(path);
+    disk.create(path)->append("before\n");
+  }
+  SUBCASE("and blocking its return for a while") {
+    disk.remove_tree("/flux");
+    std::ignore = disk.create("/flux");
+    for (int i = 0; i < 3; ++i)
+      CHECK(error_of([&] { agent.wait(5s); }) == Has{"a file stands where a folder should be"});
+    disk.remove("/flux");
+  }
   agent.put({"after"});
   agent.wait(10s);
-  CHECK(log.take() == Has{"was deleted while it was open"});
+  CHECK(log.take() == Has{"was deleted or replaced while it was open"});
   disk.cut_power();
   agent.start();
   agent.stop();
   CHECK(lines() == Lines{"before", "after"});
   CHECK(record().stopped);
+}
+
+TEST_CASE_FIXTURE(PipelineFixture,
+                  "an open file that is away at a restart is published when it is back") {
+  agent.start();
+  agent.put({"first"});
+  agent.wait(10s);
+  disk.rename("/flux", "/moved", storage::IfExists::refuse);
+  SUBCASE("in its old place") {
+    agent.start();
+    CHECK(log.take() == Has{"which held 1 event\n  fix: if it was moved"});
+    CHECK(agent.counts().pending() == 1);
+    disk.rename("/moved", "/flux", storage::IfExists::replace);
+    agent.put({"second"});
+    agent.stop();
+    agent.start();
+    CHECK(lines() == Lines{"first", "second"});
+  }
+  SUBCASE("where the table now is") {
+    agent.start("hdfs.path = /moved/reportTime=%Y-%m-%d");
+    CHECK(lines("/moved") == Lines{"first"});
+  }
+  CHECK(agent.counts().pending() == 0);
 }
 
 TEST_CASE_FIXTURE(PipelineFixture,

@@ -58,8 +58,7 @@ void Trial::play(std::vector<Fault> faults) {
     }
   });
   const std::string said = log_.take();
-  expect(!said.contains("the checkpoint") && !said.contains("another program"), "a false alarm",
-         said);
+  expect(!said.contains("the checkpoint") && !said.contains("cannot find"), "a false alarm", said);
 }
 
 int Trial::inject() {

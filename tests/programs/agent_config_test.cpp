@@ -9,8 +9,8 @@ TEST_CASE("--check takes a flume-ng command line, prints the topology and writes
   const TempFolder folder;
   const std::string file =
       folder.write("flume.conf", agent_config("${sys:table}") + "a2.channels = ${env:WEIR_UNSET}");
-  const Outcome outcome = run({"weir-agent", "agent", "-c", "./", "--conf-file", file, "-n", "a1",
-                               "-Dflume.root.logger=INFO,console", "-Xmx20m",
+  const Outcome outcome = run({"weir-agent", "agent", "-c", "./", "--conf-file", file, "-name",
+                               "a1", "-Dflume.root.logger=INFO,console", "-Xmx20m",
                                "-Dtable=" + (folder / "flux"), "--no-reload-conf", "--check"},
                               {"XDG_STATE_HOME=" + folder.path()});
   CHECK(outcome.status == 0);

@@ -46,6 +46,17 @@ TEST_CASE("what the sink cannot take in 20 seconds stays in the journal") {
   CHECK(published_lines(folder / "flux").size() == 3);
 }
 
+TEST_CASE("a channel with nothing attached keeps no segment alive") {
+  const TempFolder folder;
+  for (int round = 0; round < 3; ++round) {
+    RunningAgent agent(folder, "a1.channels = c1 unused\na1.channels.unused.type = memory");
+    send_three_hits(agent);
+    CHECK(agent.stop() == 0);
+    CHECK(agent.err() != Has{"could not publish"});
+  }
+  CHECK(storage::local_file_system().list(folder / "data/journal").size() == 1);
+}
+
 TEST_CASE("a second agent is refused the data folder, and the port") {
   const TempFolder folder;
   const RunningAgent first(folder);

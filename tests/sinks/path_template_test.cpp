@@ -122,6 +122,8 @@ TEST_CASE("settings that would misplace or hide data stop start-up") {
         Has{"use 24 or less"});
   CHECK(with("hdfs.filePrefix = _log") == Has{"would skip files named like this"});
   CHECK(with("hdfs.filePrefix = /") == Has{"would skip files named like this"});
+  CHECK(with("hdfs.filePrefix = web/_log") == Has{"would skip files named like this"});
+  CHECK(mistakes_in("hdfs.path = /d/_%Y") == Has{"would skip files named like this"});
   CHECK(with("hdfs.fileSuffix = .gz") == Has{"finished plain text"});
   CHECK(with("hdfs.fileType = CompressedStream") == Has{"needs a codec"});
   CHECK(with("hdfs.fileType = DataStream\nhdfs.codeC = snappy") == Has{"never compressed"});

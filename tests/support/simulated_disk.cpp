@@ -90,6 +90,11 @@ class SimulatedDisk::File final : public storage::WritableFile {
     disk_.sync_file(*node_, "sync", path_);
   }
 
+  [[nodiscard]] bool is_still_at_its_path() const override {
+    disk_.begin("stat", path_);
+    return disk_.find(path_) == node_;
+  }
+
  private:
   SimulatedDisk& disk_;
   NodePointer node_;

@@ -102,8 +102,7 @@ class Run {
   }
 
   bool has_changed(Day day, const DayFiles& files) {
-    const Changes changes =
-        Changes::between(workspace_.catalog().counted_files(workspace_.table(), day), files);
+    const Changes changes = workspace_.changes_in(day, files);
     if (!changes.lost.empty() && !changes.added.empty()) {
       log::warning(
           "{0} keeps its figures without the new {1}, because the counted {2} is gone or shorter"
@@ -129,9 +128,10 @@ class Run {
           printable(storage::join(files.folder, name)));
     }
     CountedDay counted = history_.count(day, files.to_read());
-    if (counted.figures.pv > 0 && counted.figures.incomplete == counted.figures.pv) {
+    if (counted.figures.pv > 0 &&
+        std::max(counted.figures.incomplete, counted.figures.repaired) == counted.figures.pv) {
       log::warning(
-          "no line of {} has both ids\n  fix: check that its files hold 16 fields separated by |",
+          "no line of {} is a whole hit\n  fix: check that its files hold 16 fields separated by |",
           format_day(day));
     }
     return counted;
@@ -148,7 +148,7 @@ class Run {
 
   void write_success_marker(Day day, const std::string& folder) {
     storage::FileSystem& files = workspace_.table_files();
-    const std::string path = storage::join(folder, "_SUCCESS");
+    const std::string path = storage::join(folder, success_marker);
     try {
       if (!files.stat(path)) std::ignore = files.create(path);
     } catch (const Error& error) {

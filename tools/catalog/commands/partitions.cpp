@@ -11,16 +11,15 @@ struct State {
 };
 
 /// `unfinished` is the first earlier day that is not final.
-State state_of(Day day, const DayFiles& files, Workspace& workspace, const Survey& survey,
+State state_of(Day day, const DayFiles& files, const Workspace& workspace, const Survey& survey,
                const Completeness& completeness, std::optional<Day> unfinished) {
   if (day >= completeness.today()) return {"open", "the day has not ended"};
   if (const auto hold = completeness.hold_on(day, files))
     return {"held", hold->cause + "; " + hold->fix};
   const auto entry = survey.registered.find(day);
   if (entry == survey.registered.end() || !entry->second.complete)
-    return {"ready", "nightly has not finished it"};
-  const Changes changes =
-      Changes::between(workspace.catalog().counted_files(workspace.table(), day), files);
+    return {"ready", "nightly has not taken it yet, or failed to"};
+  const Changes changes = workspace.changes_in(day, files);
   if (changes.call_for_recount())
     return {"changed", "nightly will redo it for " + name_some(changes.added)};
   if (unfinished) return {"provisional", format_day(*unfinished) + " is not final"};

@@ -114,6 +114,10 @@ DayFiles Workspace::files_of(Day day, const Survey& survey) const {
   return DayFiles::list(table_files(), storage::join(table_.location, name->second), clock_.now());
 }
 
+Changes Workspace::changes_in(Day day, const DayFiles& files) const {
+  return Changes::between(catalog_.counted_files(table_, day), files);
+}
+
 std::unique_ptr<FileLock> Workspace::lock_for_changes() const {
   auto lock = std::make_unique<FileLock>(lock_path("changing"));
   if (!lock->try_lock(FileLock::Mode::exclusive)) {

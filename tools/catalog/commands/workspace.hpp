@@ -45,6 +45,8 @@ class Workspace {
   /// No files, if the day has no folder.
   [[nodiscard]] DayFiles files_of(Day day, const Survey& survey) const;
 
+  [[nodiscard]] Changes changes_in(Day day, const DayFiles& files) const;
+
   /// Waits until no other process is changing the table, and keeps others out while it lives.
   [[nodiscard]] std::unique_ptr<storage::FileLock> lock_for_changes() const;
 

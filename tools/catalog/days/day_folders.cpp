@@ -10,19 +10,23 @@
 namespace weir::catalog {
 namespace {
 
-constexpr std::string_view in_use_suffix = ".tmp";
 constexpr auto abandoned_after = std::chrono::hours(24);
+
+std::string_view without_extension(std::string_view name) {
+  return name.substr(0, name.rfind('.'));
+}
 
 /// The name that the file has once its writer has finished it.
 std::string_view finished_name(std::string_view name) {
-  return name.substr(0, name.size() - (name.ends_with(in_use_suffix) ? in_use_suffix.size() : 0));
+  // Flume's ending, and that of `hdfs dfs -put`.
+  return name.ends_with(".tmp") || name.ends_with("._COPYING_") ? without_extension(name) : name;
 }
 
 void list_into(DayFiles& day, storage::FileSystem& files, const std::string& prefix, Instant now) {
   for (const storage::FileInfo& file : files.list(storage::join(day.folder, prefix))) {
     const std::string name = prefix + file.name;
     const bool hidden = storage::is_hidden(file.name);
-    const bool in_use = name.ends_with(in_use_suffix);
+    const bool in_use = finished_name(name) != name;
     if (file.is_folder) {
       if (!hidden) list_into(day, files, name + "/", now);
     } else if (hidden && file.name.contains(storage::open_file_tag())) {
@@ -77,9 +81,11 @@ Changes Changes::between(const std::vector<CountedFile>& counted, const DayFiles
   std::map<std::string_view, const CountedFile*> present;
   for (const CountedFile& file : now.readable) present.emplace(file.name, &file);
   Changes changes;
+  // In order of name, so that a file claims its own name before a longer one can.
   for (const CountedFile& old : counted) {
     const auto same = present.find(old.name);
-    const auto found = same != present.end() ? same : present.find(finished_name(old.name));
+    // Whatever ending a writer gives its open files, finishing one is no loss.
+    const auto found = same != present.end() ? same : present.find(without_extension(old.name));
     if (found == present.end() || found->second->size < old.size) {
       changes.lost.push_back(old.name);
     } else if (found != same || found->second->size > old.size ||

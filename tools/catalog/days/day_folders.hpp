@@ -10,6 +10,8 @@
 
 namespace weir::catalog {
 
+inline constexpr std::string_view success_marker = "_SUCCESS";
+
 struct DayFolders {
   std::map<Day, std::string> names;
   std::vector<std::string> strays;  ///< Visible entries that are no day's folder.

@@ -132,7 +132,7 @@ std::vector<CountedFile> Catalog::counted_files(const Table& table, Day day) con
   auto rows = database_.prepare(
       "SELECT file.name, size, modified FROM partitions JOIN counted_files file ON id = "
       "partition_id"
-      " WHERE table_id = ? AND partitions.name = ?");
+      " WHERE table_id = ? AND partitions.name = ? ORDER BY file.name");
   rows.bind(table.id, partition_name(day));
   std::vector<CountedFile> files;
   while (rows.next()) {

@@ -53,6 +53,8 @@ class Catalog {
   Table put_table(const TableName& name, const std::string& location);
 
   [[nodiscard]] std::map<Day, RegisteredDay> days(const Table& table) const;
+
+  /// In order of name.
   [[nodiscard]] std::vector<CountedFile> counted_files(const Table& table, Day day) const;
 
   /// Registers a day, replacing all that was known of it.

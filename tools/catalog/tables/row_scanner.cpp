@@ -48,8 +48,13 @@ constexpr auto foreign_formats = std::to_array<Signature>({
 });
 
 void refuse_foreign_format(std::string_view start) {
+  // Some signatures are plain letters, and a visitor chooses how a line starts.
+  const auto is_control = [](unsigned char byte) { return byte < '\t'; };
+  const auto is_ascii = [](unsigned char byte) { return byte >= ' ' && byte < 0x7F; };
+  const bool has_control_bytes = std::ranges::any_of(start.substr(0, 4096), is_control);
   for (const Signature& format : foreign_formats) {
-    if (start.starts_with(format.start)) {
+    if (start.starts_with(format.start) &&
+        (has_control_bytes || !std::ranges::all_of(format.start, is_ascii))) {
       throw Error(fmt::format("it is {}", format.kind), std::string(format.fix));
     }
   }

@@ -11,8 +11,9 @@ class Agent::RunningSource final : private Channel {
  public:
   RunningSource(SourcePlan plan, const std::vector<std::string>& all_channels, Journal& journal)
       : plan_(std::move(plan)), journal_(journal) {
-    for (const std::string& channel : all_channels)
+    for (const std::string& channel : all_channels) {
       route_.add(channel, std::ranges::contains(plan_.channels, channel));
+    }
     for (const auto& interceptor : plan_.interceptors) interceptor->start();
     try {
       plan_.source->start(*this, counters_);
@@ -58,8 +59,9 @@ Agent::Agent(Plan plan, const std::vector<std::string>& config_files)
   std::vector<std::string> channel_names;
   for (const ChannelPlan& channel : plan.channels) {
     channel_names.push_back(channel.name);
-    for (const NamedSink& sink : channel.sinks)
+    for (const NamedSink& sink : channel.sinks) {
       log::info("sink {} writes to {}", sink.name, sink.sink->describe());
+    }
   }
   channels_.connect(std::move(plan.channels));
   for (Drain& drain : channels_.drains()) {
@@ -67,15 +69,17 @@ Agent::Agent(Plan plan, const std::vector<std::string>& config_files)
   }
   journal_thread_ =
       std::jthread([this](const std::stop_token& stop) { channels_.journal().run(stop); });
-  for (SourcePlan& source : plan.sources)
+  for (SourcePlan& source : plan.sources) {
     sources_.emplace_back(std::move(source), channel_names, channels_.journal());
+  }
 }
 
 Agent::~Agent() {
   sources_.clear();
   journal_thread_ = {};
-  for (std::jthread& thread : drain_threads_)
+  for (std::jthread& thread : drain_threads_) {
     thread.request_stop();  // They share one grace period.
+  }
 }
 
 void repair(const Plan& plan) {

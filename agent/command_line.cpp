@@ -77,8 +77,9 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
   line.repair_command = shell_word(argv[0]) + " repair";
   for (const std::string& file : line.files) line.repair_command += " -f " + shell_word(file);
   if (!line.name.empty()) line.repair_command += " -n " + shell_word(line.name);
-  for (const std::string& definition : definitions)
+  for (const std::string& definition : definitions) {
     line.repair_command += " -D" + shell_word(definition);
+  }
   return line;
 }
 

@@ -63,8 +63,9 @@ ExitStatus run(int argc, const char* const* argv) {
   log::configure(log::Style::command);
   const auto line = parse_command_line(argc, argv);
   if (!line) return ExitStatus::done;
-  if (!line->check && !line->repair)
+  if (!line->check && !line->repair) {
     log::configure(log::Style::service, log_level(line->properties));
+  }
   Plan plan = load_plan(*line);
   if (line->check) {
     fmt::print("agent {}\n{}data folder: {}\n", plan.name, plan.describe(), plan.data_folder);

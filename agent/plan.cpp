@@ -67,12 +67,15 @@ class Planner {
   explicit Planner(Plan& plan) : plan_(plan) {}
 
   void read(Section& agent) {
-    for (Section& keys : agent.list({"channels", "", "The channels' names."}, "channel"))
+    for (Section& keys : agent.list({"channels", "", "The channels' names."}, "channel")) {
       add_channel(keys);
-    if (plan_.data_folder.empty())
+    }
+    if (plan_.data_folder.empty()) {
       plan_.data_folder = storage::join(state_folder(), "agents/" + plan_.name);
-    for (Section& keys : agent.list({"sources", "", "The sources' names."}, "source"))
+    }
+    for (Section& keys : agent.list({"sources", "", "The sources' names."}, "source")) {
       add_source(keys);
+    }
     auto sinks = agent.list({"sinks", "", "The sinks' names."}, "sink");
     for (Section& keys : sinks) add_sink(keys);
     for (Section& keys : agent.list({"sinkgroups", "", "The sink groups' names."}, "sink group")) {
@@ -157,8 +160,9 @@ class Planner {
                                   .data_folder = plan_.data_folder,
                                   .files = storage::local_file_system(),
                                   .clock = system_clock()});
-    if (channel != nullptr)
+    if (channel != nullptr) {
       channel->sinks.emplace_back(keys.name(), std::string(type->name.alias), std::move(sink));
+    }
     keys.warn_of_unknown_keys();
   }
 

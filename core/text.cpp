@@ -120,8 +120,9 @@ std::string shell_word(std::string_view word) {
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";
-  for (const char letter : word)
+  for (const char letter : word) {
     quoted += letter == '\'' ? std::string_view(R"('\'')") : std::string_view(&letter, 1);
+  }
   return quoted + "'";
 }
 

@@ -47,8 +47,9 @@ const Codec* writable_codec(std::string_view name) {
   std::vector<std::string_view> choices;
   for (const Codec* codec : codecs) {
     if (codec->compress == nullptr) continue;
-    if (simple_name == codec->name || simple_name == fmt::format("{}codec", codec->name))
+    if (simple_name == codec->name || simple_name == fmt::format("{}codec", codec->name)) {
       return codec;
+    }
     choices.push_back(codec->name);
   }
   throw UsageError(fmt::format("Weir cannot write '{}'", printable(name)),

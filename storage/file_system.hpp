@@ -37,6 +37,10 @@ class WritableFile : public ReadableFile {
   /// After a failure, any part of `data` may have been written.
   virtual void append(std::string_view data) = 0;
 
+  /// Writes `size` zeros past the end, for later appends to replace. A sync that need not record a
+  /// new size or new blocks takes about half the time. `FileSystem::cut` removes what is left.
+  virtual void lay_zeros_ahead(std::size_t size) = 0;
+
   /// Makes the contents survive a power cut. After a failure, what was appended since the last
   /// success is lost for good: a second `sync` proves nothing.
   virtual void sync() = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdio>
 
 #include <dirent.h>
@@ -29,9 +30,15 @@ class LocalFile final : public WritableFile {
   }
 
   void append(std::string_view data) override {
-    while (!data.empty()) {
-      const auto count = TEMP_FAILURE_RETRY(::write(file_.number(), data.data(), data.size()));
-      data.remove_prefix(file_.check(count, "write"));
+    write_at(end_, data);
+    end_ += data.size();
+  }
+
+  void lay_zeros_ahead(std::size_t size) override {
+    // Small pieces make small pages in the kernel's cache, so a later sync rewrites little.
+    static constexpr std::array<char, 16 << 10> zeros{};
+    for (std::size_t done = 0; done < size; done += zeros.size()) {
+      write_at(end_ + done, {zeros.data(), std::min(zeros.size(), size - done)});
     }
   }
 
@@ -48,7 +55,17 @@ class LocalFile final : public WritableFile {
   }
 
  private:
+  void write_at(std::uint64_t offset, std::string_view data) const {
+    for (std::size_t done = 0; done < data.size();) {
+      const auto at = static_cast<off_t>(offset + done);
+      done += file_.check(
+          TEMP_FAILURE_RETRY(::pwrite(file_.number(), &data[done], data.size() - done, at)),
+          "write");
+    }
+  }
+
   Descriptor file_;
+  std::uint64_t end_ = 0;
 };
 
 FileInfo describe(std::string_view name, const struct stat& status) {

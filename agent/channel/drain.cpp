@@ -107,8 +107,9 @@ void Drain::deliver(const Record& record, Record::Share share) {
                plural(before - next_.events_passed, "event"));
     next_.damaged += before - next_.events_passed;
   }
-  if (share.events > 0)
+  if (share.events > 0) {
     next_.set_aside += sinks_[next_sink_++ % sinks_.size()].sink->write(record.batch);
+  }
   next_.events_passed = share.total;
 }
 
@@ -122,8 +123,9 @@ void Drain::commit(const Progress& progress) {
   next_.position = reader_.position();
   next_.retired = false;
   next_.sinks.clear();
-  for (const auto& [name, type, sink] : sinks_)
+  for (const auto& [name, type, sink] : sinks_) {
     next_.sinks.emplace_back(name, type, sink->prepare());
+  }
   if (!checkpoint_is_durable_ || next_ != checkpoint_) {
     // A store that fails may still have reached the disk, so there is no going back to the old one.
     checkpoint_ = next_;

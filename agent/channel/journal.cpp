@@ -13,6 +13,8 @@ constexpr std::string_view extension = ".log";
 constexpr std::uint64_t largest_segment = 32 << 20;
 constexpr std::uint64_t smallest_segment = 64 << 10;
 
+constexpr std::size_t large_commit = 256 << 10;
+
 /// Bounds memory when the disk hangs.
 constexpr std::size_t most_queued_bytes = 32 << 20;
 
@@ -45,8 +47,9 @@ Journal::Journal(storage::FileSystem& files, std::string folder, JournalOptions 
     take_totals_from(file);
   }
   end_ = std::max(end(), read.position);
-  for (const auto& [channel, total] : read.totals)
+  for (const auto& [channel, total] : read.totals) {
     totals_[channel] = std::max(totals_[channel], total);
+  }
 }
 
 void Journal::recover_last_segment(const storage::FileInfo& file) {
@@ -56,7 +59,7 @@ void Journal::recover_last_segment(const storage::FileInfo& file) {
                         .end = start + file.size - std::min(file.size, storage::Format::overhead)};
   SegmentFile reader(files_, segment);
   const Position end = take_totals_from(reader);
-  if (end < segment.end) {
+  if (!reader.has_only_zeros_from(end)) {
     log::warning("the journal ends in a torn record, as it may after a crash; its {} are now in {}",
                  plural(segment.end - end, "byte"), reader.set_aside(end, segment.end));
   }
@@ -137,8 +140,7 @@ void Journal::store(std::string& records) {
   EventTotals new_totals = totals();
   stamp_records(records, end(), new_totals);
   try {
-    file_->append(records);
-    file_->sync();
+    write(records);
   } catch (const Error&) {
     abandon_segment();
     throw;
@@ -148,6 +150,19 @@ void Journal::store(std::string& records) {
   end_.fetch_add(records.size(), std::memory_order_release);
 }
 
+void Journal::write(std::string_view records) {
+  file_->append(records);
+  // Zeros double what is written, which pays only where there are many small syncs.
+  const Position written_to = end() + records.size();
+  const std::uint64_t zeros = segment_size_ / 16;
+  if (written_to >= zeros_end_ && records.size() < large_commit &&
+      written_to + zeros < file_start_ + segment_size_) {
+    file_->lay_zeros_ahead(zeros);
+    zeros_end_ = written_to + zeros;
+  }
+  file_->sync();
+}
+
 void Journal::start_segment() {
   file_.reset();
   auto file = files_.create(path_of(end()));
@@ -155,6 +170,7 @@ void Journal::start_segment() {
   files_.sync_folder(folder_);
   file_ = std::move(file);
   file_start_ = end();
+  zeros_end_ = end() + (segment_size_ / 16);  // A quiet site does without.
   const std::scoped_lock lock(segments_mutex_);
   if (starts_.empty() || starts_.back() != file_start_) starts_.push_back(file_start_);
 }

@@ -72,6 +72,7 @@ class Journal {
   Position take_totals_from(SegmentFile& file);
   [[nodiscard]] bool try_to_store(std::string& records);
   void store(std::string& records);
+  void write(std::string_view records);
   void start_segment();
   void abandon_segment();
   [[nodiscard]] std::string path_of(Position start) const;
@@ -95,6 +96,7 @@ class Journal {
   Group committing_;
   std::unique_ptr<storage::WritableFile> file_;
   Position file_start_ = 0;
+  Position zeros_end_ = 0;
   bool failing_ = false;
   log::Throttle failure_log_;
 };

@@ -117,6 +117,11 @@ Position SegmentFile::next_intact(Position position) {
   return segment_.end;
 }
 
+bool SegmentFile::has_only_zeros_from(Position position) {
+  return bytes_at(position, segment_.end - position).find_first_not_of('\0') ==
+         std::string_view::npos;
+}
+
 std::string SegmentFile::set_aside(Position from, Position to) {
   const std::string path =
       storage::join(storage::parent_of(segment_.path), fmt::format("{:020}.damaged", from));

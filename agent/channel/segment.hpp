@@ -83,6 +83,8 @@ class SegmentFile {
   /// The first position from `position` on that has an intact record, or the segment's end.
   [[nodiscard]] Position next_intact(Position position);
 
+  [[nodiscard]] bool has_only_zeros_from(Position position);
+
   /// Copies bytes that are no record to a file beside the segment, and returns its path.
   std::string set_aside(Position from, Position to);
 

@@ -14,7 +14,7 @@ namespace {
 using State = RequestParser::State;
 
 /// Bounds the memory of a client that pipelines requests and never reads.
-constexpr std::size_t most_unsent_bytes = 64 << 10;
+constexpr std::size_t most_unsent_bytes = 16 << 10;
 
 constexpr Response unavailable{
     .status = "503 Service Unavailable",

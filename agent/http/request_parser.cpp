@@ -125,8 +125,9 @@ RequestParser::State RequestParser::parse(std::string_view& input) {
     return parser->has_target() ? State::head_too_large : State::target_too_long;
   }
   // Beast sets no limit of its own on the line that starts a chunk.
-  if (error == beast::http::error::body_limit || input.size() > largest_head)
+  if (error == beast::http::error::body_limit || input.size() > largest_head) {
     return State::body_too_large;
+  }
   if (error && error != beast::http::error::need_more) return State::malformed;
   return parser->take_expectation() ? State::awaits_continue : State::incomplete;
 }

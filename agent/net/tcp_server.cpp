@@ -22,8 +22,9 @@ Address to_address(const asio::ip::address& address) {
 }
 
 std::string listening_advice(ErrorCode error) {
-  if (error == asio::error::address_in_use)
+  if (error == asio::error::address_in_use) {
     return "stop the program that has the port, or choose another";
+  }
   if (error == asio::error::access_denied) return "choose a port above 1023";
   return "set 'bind' to an address of this machine, or to 0.0.0.0 for all";
 }
@@ -43,8 +44,9 @@ class Listener final : public TcpServer {
                               error.code().message()),
                   listening_advice(error.code()));
     }
-    for (unsigned i = 0; i < options.threads; ++i)
+    for (unsigned i = 0; i < options.threads; ++i) {
       workers_.push_back(std::make_unique<Worker>(service_));
+    }
     accept();
     thread_ = std::jthread([this] { io_.run(); });
   }
@@ -71,6 +73,8 @@ class Listener final : public TcpServer {
     acceptor_.open(endpoint.protocol());
     acceptor_.set_option(tcp::acceptor::reuse_address(true));
     if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
+    // Replies are small. Clients that never read must not use up the kernel's memory for TCP.
+    acceptor_.set_option(tcp::acceptor::send_buffer_size(16 << 10));
     acceptor_.bind(endpoint);
     acceptor_.listen(std::numeric_limits<int>::max());
     port_ = acceptor_.local_endpoint().port();
@@ -117,8 +121,9 @@ class Listener final : public TcpServer {
 ListenOptions ListenOptions::read(config::Section& keys) {
   using config::AsInteger;
   const auto as_host = [](std::string_view text) {
-    if (text.contains(' '))
+    if (text.contains(' ')) {
       throw UsageError("an address has no blanks", "put any comment on a line of its own");
+    }
     const bool bracketed = text.starts_with('[') && text.ends_with(']');
     return std::string(bracketed ? text.substr(1, text.size() - 2) : text);
   };

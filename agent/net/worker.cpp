@@ -1,7 +1,9 @@
 #include "agent/net/worker.hpp"
 
+#include <algorithm>
 #include <ranges>
 
+#include <boost/asio/config.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 
@@ -24,7 +26,8 @@ constexpr std::size_t extra_memory_budget = 64 << 20;
 constexpr Millis transfer_timeout = 30s;
 constexpr Millis closing_timeout = 2s;
 constexpr Millis deadline_precision = 250ms;
-constexpr Millis longest_gathering = 2ms;
+constexpr Millis longest_gathering = 3ms;
+constexpr int replies_per_turn = 16;
 
 }  // namespace
 
@@ -62,7 +65,11 @@ class Worker::Connection {
     if (deadline_) deadline_ = worker_.uptime_ + (reading_ ? 0ms : closing_timeout);
   }
 
-  [[nodiscard]] bool is_late() const { return deadline_ && worker_.uptime_ >= *deadline_; }
+  void give_up_if_dead() {
+    if (deadline_ && (worker_.uptime_ >= *deadline_ || peer_left_unnoticed())) give_up();
+  }
+
+  [[nodiscard]] bool is_busy() const { return quiet_looks_ == 0; }
   [[nodiscard]] bool waits_for_peer() const { return deadline_.has_value(); }
   [[nodiscard]] bool has_extra_memory() const { return extra_memory_ > 0; }
 
@@ -71,6 +78,9 @@ class Worker::Connection {
     ErrorCode error;
     std::ignore = socket_.close(error);
     deadline_.reset();
+    // At once, since thousands of others may be handled before that completion.
+    session_.reset();
+    buffer_ = std::vector<char>();
     set_extra_memory(0);
   }
 
@@ -83,6 +93,7 @@ class Worker::Connection {
     }
     deadline_ = message_deadline_.value_or(worker_.uptime_ + worker_.service_.options.idle_timeout);
     reading_ = true;
+    quiet_looks_ = 0;
     socket_.async_read_some(asio::buffer(buffer_) + filled_,
                             [this](ErrorCode error, std::size_t count) {
                               reading_ = false;
@@ -90,6 +101,16 @@ class Worker::Connection {
                               filled_ += count;
                               handle_input();
                             });
+  }
+
+  /// An end of stream that arrives together with data raises no event of its own, so a connection
+  /// that has fallen quiet is checked for one, once.
+  bool peer_left_unnoticed() {
+    if (++quiet_looks_ != 2 || !reading_) return false;
+    char byte = 0;
+    ErrorCode error;
+    socket_.receive(asio::buffer(&byte, 1), Socket::message_peek, error);
+    return error == asio::error::eof;
   }
 
   void handle_input() {
@@ -127,7 +148,7 @@ class Worker::Connection {
 
   void discard_input() {
     socket_.async_read_some(asio::buffer(buffer_), [this](ErrorCode error, std::size_t) {
-      error ? destroy() : discard_input();
+      error || !socket_.is_open() ? destroy() : discard_input();
     });
   }
 
@@ -152,11 +173,17 @@ class Worker::Connection {
   std::size_t extra_memory_ = 0;
   Session::Outcome outcome_;
   bool reading_ = false;
+  int quiet_looks_ = 0;  ///< How often the deadlines were looked at during this wait for the peer.
   std::optional<Millis> deadline_;  ///< None while the wait is for the journal.
   std::optional<Millis> message_deadline_;
 };
 
-Worker::Worker(Service& service) : service_(service) {
+Worker::Worker(Service& service)
+    : service_(service),
+      // A read that does not fill its buffer has emptied the socket, so none need be tried again
+      // until more arrives. That saves one system call in three.
+      io_(asio::config_from_string(
+          "scheduler.concurrency_hint=1\nreactor.reset_edge_on_partial_read=1")) {
   watch_deadlines();
   thread_ = std::jthread([this] { io_.run(); });
 }
@@ -202,29 +229,46 @@ Batch& Worker::current_batch() {
 }
 
 void Worker::store_then_reply(Connection& connection) {
-  in_batch_.push_back(&connection);
-  if (in_batch_.size() == 1) {
+  if (in_batch_.empty()) {
     batch_deadline_ = system_clock().uptime() + longest_gathering;
-    put_batch_when_idle(0);
-  } else {
-    did_work_ = true;
+    batch_timer_.expires_after(longest_gathering);
+    batch_timer_.async_wait([this](ErrorCode cancelled) {
+      if (!cancelled) schedule_turn();
+    });
   }
+  in_batch_.push_back(&connection);
+  schedule_turn();
 }
 
-/// It takes two turns to be sure: what one turn's poll finds ready is handled in the next.
-void Worker::put_batch_when_idle(int idle_turns) {
-  asio::post(io_, [this, idle_turns] {
-    const int idle = std::exchange(did_work_, false) ? 0 : idle_turns + 1;
-    if (idle == 2 || system_clock().uptime() >= batch_deadline_) return put_batch();
-    put_batch_when_idle(idle);
-  });
+/// The turn is queued behind the connections that are ready to be read.
+void Worker::schedule_turn() {
+  if (!std::exchange(turn_scheduled_, true)) asio::post(io_, [this] { take_turn(); });
+}
+
+void Worker::take_turn() {
+  turn_scheduled_ = false;
+  for (int sent = 0; sent < replies_per_turn && !to_reply_.empty(); ++sent) {
+    const auto [connection, stored] = to_reply_.front();
+    to_reply_.pop_front();
+    connection->reply(stored);
+  }
+  if (is_batch_due()) put_batch();
+  if (!to_reply_.empty()) schedule_turn();
+}
+
+bool Worker::is_batch_due() const {
+  if (in_batch_.empty()) return false;
+  const bool has_half = 2 * in_batch_.size() >= std::min(busy_connections_, connections_.size());
+  return (has_half && batches_in_flight_ == 0) || system_clock().uptime() >= batch_deadline_;
 }
 
 void Worker::put_batch() {
+  ++batches_in_flight_;
   service_.channel.put(batch_, [this, waiting = std::exchange(in_batch_, {})](bool stored) mutable {
     asio::post(io_, [this, stored, waiting = std::move(waiting)] {
-      did_work_ = true;
-      for (Connection* connection : waiting) connection->reply(stored);
+      --batches_in_flight_;
+      for (Connection* connection : waiting) to_reply_.emplace_back(connection, stored);
+      schedule_turn();
     });
   });
 }
@@ -233,9 +277,8 @@ void Worker::put_batch() {
 void Worker::watch_deadlines() {
   uptime_ = system_clock().uptime();
   if (stopping_ && connections_.empty()) return;
-  for (Connection& connection : connections_) {
-    if (connection.is_late()) connection.give_up();
-  }
+  busy_connections_ = std::ranges::count_if(connections_, &Connection::is_busy);
+  for (Connection& connection : connections_) connection.give_up_if_dead();
   timer_.expires_after(deadline_precision);
   timer_.async_wait([this](ErrorCode) { watch_deadlines(); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <list>
 #include <thread>
 #include <vector>
@@ -26,9 +27,9 @@ struct Service {
   std::atomic<std::size_t> open_connections = 0;
 };
 
-/// One thread, and the connections that it serves. It gathers their events into one batch for as
-/// long as it has other work to do, so that under load many share each sync, and a lone one waits
-/// for nothing.
+/// One thread, and the connections that it serves. A sync costs as much as a dozen hits, so it
+/// gathers events until half of its busy connections are in the batch. While that is being stored,
+/// it answers and reads the other half. A lone client waits for nothing.
 class Worker {
  public:
   explicit Worker(Service& service);
@@ -46,20 +47,26 @@ class Worker {
 
   [[nodiscard]] Batch& current_batch();
   void store_then_reply(Connection& connection);
-  void put_batch_when_idle(int idle_turns);
+  void schedule_turn();
+  void take_turn();
+  [[nodiscard]] bool is_batch_due() const;
   void put_batch();
   void watch_deadlines();
   void make_room_for_a_connection();
   void keep_memory_in_budget();
 
   Service& service_;
-  asio::io_context io_{1};
+  asio::io_context io_;
   Timer timer_{executor()};
+  Timer batch_timer_{executor()};
   std::list<Connection> connections_;  ///< The one heard from last comes first.
   std::size_t extra_memory_ = 0;
   Batch batch_;
   std::vector<Connection*> in_batch_;
-  bool did_work_ = false;  ///< Since the last turn of the loop.
+  std::deque<std::pair<Connection*, bool>> to_reply_;  ///< With whether its events were stored.
+  int batches_in_flight_ = 0;
+  std::size_t busy_connections_ = 0;
+  bool turn_scheduled_ = false;
   Millis batch_deadline_{};
   Millis uptime_;  ///< As of the last look at the deadlines.
   bool stopping_ = false;

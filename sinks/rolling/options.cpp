@@ -118,10 +118,12 @@ RollRules read_roll_rules(Section& keys) {
            "Beyond this, or 1/8 of the limit on open files, the file idle longest is finished."},
           AsInteger{.least = 1})),
   };
-  if (!keys.has("hdfs.rollSize"))
+  if (!keys.has("hdfs.rollSize")) {
     keys.note("hdfs.rollSize", "the default is 128 MiB (Flume's is 1 KiB)");
-  if (!keys.has("hdfs.rollCount"))
+  }
+  if (!keys.has("hdfs.rollCount")) {
     keys.note("hdfs.rollCount", "the default is no limit (Flume's is 10 events)");
+  }
   return rules;
 }
 

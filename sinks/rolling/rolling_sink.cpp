@@ -54,8 +54,9 @@ class RollingSink final : public Sink {
     open_tag_ = fmt::format("{}-{:.6}", storage::open_file_tag(ledger_.writer_id), random_id());
     // On a full disk, the room that these take may be what the next commit needs.
     for (const UnpublishedFile& file : forgotten) {
-      if (!std::ranges::contains(ledger_.files, file.hidden_path, &UnpublishedFile::hidden_path))
+      if (!std::ranges::contains(ledger_.files, file.hidden_path, &UnpublishedFile::hidden_path)) {
         context_.files.remove(file.hidden_path);
+      }
     }
     ledger_.recover_files(context_, options_.root);
     if (ledger_.root != options_.root) {
@@ -118,8 +119,9 @@ class RollingSink final : public Sink {
   [[nodiscard]] std::uint64_t held_events() const override {
     std::uint64_t events = 0;
     for (const UnpublishedFile& file : ledger_.missing) events += file.events;
-    for (const auto& [stem, bucket] : buckets_)
+    for (const auto& [stem, bucket] : buckets_) {
       events += bucket.is_for_set_aside ? 0 : bucket.file.entry().events;
+    }
     return events;
   }
 
@@ -212,8 +214,9 @@ class RollingSink final : public Sink {
     if (progress.stopping) return "agent stopping";
     if (exceeds(uptime - bucket.file.opened_at(), options_.roll.interval)) return "rollInterval";
     if (exceeds(idle, options_.roll.idle_timeout)) return "idleTimeout";
-    if (idle >= straggler_wait && bucket.period_end <= progress.horizon)
+    if (idle >= straggler_wait && bucket.period_end <= progress.horizon) {
       return "its time has passed";
+    }
     return {};
   }
 
@@ -227,8 +230,9 @@ class RollingSink final : public Sink {
   /// Requires every finished file to have been published.
   void update_mark(const Progress& progress) {
     Instant mark = progress.horizon;
-    for (const auto& [stem, bucket] : buckets_)
+    for (const auto& [stem, bucket] : buckets_) {
       mark = std::min(mark, bucket.file.entry().oldest_event);
+    }
     mark_keeper_.update(ledger_.writer_id, mark,
                         progress.stopping && progress.caught_up && buckets_.empty());
   }

@@ -75,8 +75,9 @@ void salvage_folder(const std::string& folder, const std::string& id, const Cont
 void salvage_open_files(const RollingOptions& options, const Context& context) {
   for (const auto& writer : storage::read_writer_records(context.files, options.root)) {
     if (writer.host != host_name() || writer.sink != context.name ||
-        writer.data_folder != context.data_folder)
+        writer.data_folder != context.data_folder) {
       continue;
+    }
     salvage_folder(options.root, writer.id, context);
     storage::remove_writer_record(context.files, options.root, writer.id);
   }

@@ -110,8 +110,9 @@ TEST_CASE("escaped parameters may come in any order") {
     const Lines values =
         page("http://s.example/" + *awkward_text(), *awkward_text(), *awkward_text());
     Lines pieces = {"extra=1"};
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
       pieces.push_back(names()[i] + "=" + escape(values[i], ""));
+    }
     for (const std::size_t other : swaps) std::swap(pieces.front(), pieces[other % pieces.size()]);
     RC_ASSERT(fields_of(fmt::to_string(fmt::join(pieces, "&"))) == values);
   }));

@@ -23,8 +23,9 @@ TEST_CASE_FIXTURE(PipelineFixture,
   };
   Batch batch;
   batch.add("hit");
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     agent.append(batch, [&](bool stored) { order.emplace_back(stored ? "ack" : "no"); });
+  }
   CHECK(order.empty());
   agent.channels().journal().commit();
   CHECK(order == Lines{"sync", "ack", "ack", "ack"});

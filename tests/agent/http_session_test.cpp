@@ -33,8 +33,9 @@ struct Conversation {
 
 Lines statuses(std::string_view replies) {
   Lines found;
-  for (std::size_t at = 0; (at = replies.find("HTTP/1.1 ", at)) != std::string::npos; ++at)
+  for (std::size_t at = 0; (at = replies.find("HTTP/1.1 ", at)) != std::string::npos; ++at) {
     found.emplace_back(replies.substr(at + 9, 3));
+  }
   return found;
 }
 
@@ -48,8 +49,9 @@ TEST_CASE("requests give the same replies however their bytes are divided") {
   for (std::size_t piece = 1; piece < 40; ++piece) {
     Conversation talk;
     std::string replies;
-    for (std::size_t at = 0; at < requests.size(); at += piece)
+    for (std::size_t at = 0; at < requests.size(); at += piece) {
       replies += talk.feed(requests.substr(at, piece));
+    }
     CHECK(replies == whole);
     CHECK(talk.batch.size() == 3);
   }
@@ -104,7 +106,7 @@ TEST_CASE_FIXTURE(Conversation, "replies do not pile up for a client that does n
   std::string requests;
   for (int i = 0; i < 5000; ++i) requests += get_request("/");
   std::string replies = feed(requests);
-  CHECK(replies.size() < 70'000);
+  CHECK(replies.size() < 17'000);
   while (outcome.paused) replies += feed("");
   CHECK(statuses(replies).size() == 5000);
 }

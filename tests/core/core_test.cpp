@@ -9,8 +9,9 @@ namespace {
 
 Lines headers_named(const Batch& batch, std::string_view name) {
   Lines values;
-  for (const Event& event : batch.view())
+  for (const Event& event : batch.view()) {
     values.emplace_back(event.header(name).value_or("(none)"));
+  }
   return values;
 }
 

@@ -26,11 +26,13 @@ std::string describe(std::string_view heading, const std::function<void(config::
                         key.help);
   }
   std::map<std::string_view, Lines> ignored;
-  for (const config::Key& key : keys.section.ignored())
+  for (const config::Key& key : keys.section.ignored()) {
     ignored[key.help].push_back(fmt::format("`{}`", key.name));
+  }
   if (!ignored.empty()) text += "\nAccepted, with no effect:\n";
-  for (const auto& [reason, names] : ignored)
+  for (const auto& [reason, names] : ignored) {
     text += fmt::format("- {}. {}\n", fmt::join(names, ", "), reason);
+  }
   return text;
 }
 

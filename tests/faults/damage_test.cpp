@@ -73,8 +73,9 @@ TEST_CASE(
     });
     Lines expected;
     for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
-      if (spoilt.lower_bound(ends[i]) == spoilt.lower_bound(ends[i + 1]))
+      if (spoilt.lower_bound(ends[i]) == spoilt.lower_bound(ends[i + 1])) {
         expected.push_back(std::to_string(i));
+      }
     }
     world.agent.start();
     world.agent.stop();

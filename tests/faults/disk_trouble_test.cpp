@@ -24,8 +24,9 @@ TEST_CASE_FIXTURE(PipelineFixture, "a full disk refuses events, and carries on w
   agent.start();
   disk.create("/ballast")->append(std::string(3 << 20, 'x'));
   Lines acknowledged;
-  while (agent.put({numbered(acknowledged.size())}))
+  while (agent.put({numbered(acknowledged.size())})) {
     acknowledged.push_back(numbered(acknowledged.size()));
+  }
   CHECK(acknowledged.size() > 500);
   CHECK(log.take() == Has{"kept in reserve\n  fix: free some room"});
 
@@ -44,8 +45,9 @@ TEST_CASE_FIXTURE(PipelineFixture,
   const Lines events(600, numbered(0));
   agent.put(events);
   disk.capacity = 900'000;
-  for (int attempt = 0; attempt < 3; ++attempt)
+  for (int attempt = 0; attempt < 3; ++attempt) {
     CHECK(error_of([&] { agent.wait(10s); }) == Has{"No space left"});
+  }
   CHECK(hidden_files("/flux", disk).size() <= 1);
   CHECK_FALSE(agent.put({"refused"}));
   disk.capacity *= 2;
@@ -92,8 +94,9 @@ TEST_CASE_FIXTURE(PipelineFixture,
   SUBCASE("and blocking its return for a while") {
     disk.remove_tree("/flux");
     std::ignore = disk.create("/flux");
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 3; ++i) {
       CHECK(error_of([&] { agent.wait(5s); }) == Has{"a file stands where a folder should be"});
+    }
     disk.remove("/flux");
   }
   agent.put({"after"});

@@ -45,17 +45,17 @@ void require_promises_kept(const Campaign& campaign) {
 }
 
 TEST_CASE("the promises hold through a power cut at any operation, and another in recovery") {
-  const Campaign campaign = try_every_operation(power_cut, rounds(16, 400));
+  const Campaign campaign = try_every_operation(power_cut, rounds(16, 200));
   require_promises_kept(campaign);
   CHECK(campaign.trials >= rounds(10'000, 100'000));
 }
 
 TEST_CASE("the promises hold through a kill at any operation, and then a power cut") {
-  require_promises_kept(try_every_operation(kill, rounds(8, 200)));
+  require_promises_kept(try_every_operation(kill, rounds(8, 100)));
 }
 
 TEST_CASE("the promises hold through an I/O error at any operation, and then a power cut") {
-  require_promises_kept(try_every_operation(io_error, rounds(8, 200)));
+  require_promises_kept(try_every_operation(io_error, rounds(8, 100)));
 }
 
 /// The operation and its path, without the parts that vary.

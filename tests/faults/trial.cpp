@@ -160,8 +160,9 @@ void Trial::check_table(const std::string& root, bool is_the_end) {
     expect(!records.empty() && !records[0].stopped && records[0].mark <= event.time,
            "a day could be taken without an event", body);
   }
-  for (const std::string& name : hidden_files(root, disk_))
+  for (const std::string& name : hidden_files(root, disk_)) {
     expect(!is_the_end, "an open file was left behind", name);
+  }
 }
 
 void Trial::check_counts(const ChannelCounts& counts, const std::string& root) {

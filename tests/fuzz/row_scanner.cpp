@@ -19,8 +19,9 @@ void weir::fuzz::run(std::string_view input) {
     scanner.scan(split, [&](const catalog::RowBlock& block) {
       block.for_each([&](const catalog::Row& row) {
         if (row.size() == 1 && row[0].empty()) return;
-        for (std::size_t i = 0; i < row.size(); ++i)
+        for (std::size_t i = 0; i < row.size(); ++i) {
           scanned.append(row[i]) += i + 1 < row.size() ? '|' : '\n';
+        }
       });
     });
   }

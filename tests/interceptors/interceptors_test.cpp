@@ -21,8 +21,9 @@ Lines intercepted(std::string_view text, std::string_view name) {
   interceptor->start();
   interceptor->intercept(batch);
   Lines values;
-  for (const Event& event : batch.view())
+  for (const Event& event : batch.view()) {
     values.emplace_back(event.header(name).value_or("(none)"));
+  }
   return values;
 }
 

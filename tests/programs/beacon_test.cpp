@@ -73,9 +73,10 @@ TEST_CASE("pipelined hits on several threads are all answered, and stored once")
   Lines sent;
   for (int i = 0; i < 8; ++i) {
     std::string requests;
-    for (int j = 0; j < 100; ++j)
+    for (int j = 0; j < 100; ++j) {
       requests += get_request("/hit?url=" + sent.emplace_back(fmt::format(
                                                 "{}-{:03}{}", i, j, std::string(j * 9, 'x'))));
+    }
     clients.emplace_back(agent.port()).send(requests);
   }
   for (HttpClient& client : clients) {
@@ -84,6 +85,18 @@ TEST_CASE("pipelined hits on several threads are all answered, and stored once")
   Lines stored = column(agent, folder, 0);
   std::ranges::sort(stored);
   CHECK(stored == sent);
+}
+
+TEST_CASE("a client that sends and half-closes gets its reply, and then the end") {
+  const TempFolder folder;
+  const RunningAgent agent(folder);
+  agent.signal(SIGSTOP);  // So that it sees the request and the end together.
+  HttpClient client(agent.port());
+  client.send(get_request("/hit?url=u"));
+  client.finish_sending();
+  agent.signal(SIGCONT);
+  CHECK(client.receive().status == 200);
+  CHECK(client.receive().status == 0);
 }
 
 TEST_CASE("cip is the peer's address over IPv6, or what a trusted proxy says") {
@@ -99,8 +112,9 @@ TEST_CASE("cip is the peer's address over IPv6, or what a trusted proxy says") {
 TEST_CASE("an untrusted peer's X-Forwarded-For is ignored, with one warning") {
   const TempFolder folder;
   RunningAgent agent(folder, "a1.sources.r1.trustedProxies = 10.0.0.0/8");
-  for (int i = 0; i < 2; ++i)
+  for (int i = 0; i < 2; ++i) {
     HttpClient(agent.port()).get("/hit?url=u", "X-Forwarded-For: 203.0.113.9\r\n");
+  }
   CHECK(column(agent, folder, 15) == Lines(2, "127.0.0.1"));
   CHECK(std::ranges::count_if(lines_of(agent.err()), [](const auto& line) {
           return line.contains("trustedProxies");

@@ -15,8 +15,9 @@ Lines send_until_cut_off(std::uint16_t port, const std::string& prefix, int dept
   Lines acknowledged;
   for (int next = 0;; next += depth) {
     std::string requests;
-    for (int i = 0; i < depth; ++i)
+    for (int i = 0; i < depth; ++i) {
       requests += get_request(fmt::format("/hit?url={}{}", prefix, next + i));
+    }
     client.send(requests);
     for (int i = 0; i < depth; ++i) {
       if (client.receive().status != 200) return acknowledged;
@@ -54,8 +55,9 @@ std::size_t end_under_load(int signal, int times) {
   REQUIRE(last.stop() == 0);
 
   std::unordered_map<std::string, int> copies;
-  for (const std::string& line : published_lines(folder / "flux"))
+  for (const std::string& line : published_lines(folder / "flux")) {
     ++copies[line.substr(0, line.find('|'))];
+  }
   const auto lost = std::ranges::count_if(
       acknowledged, [&](const std::string& id) { return !copies.contains(id); });
   const auto twice =
@@ -88,8 +90,9 @@ TEST_CASE("nightly can be killed at any point, and the next run gives the right 
     return command;
   };
   const Lines nightly = {"nightly", "--location", folder / "flux"};
-  for (const char* date : {"2024-01-02", "2024-01-03", "2024-01-04"})
+  for (const char* date : {"2024-01-02", "2024-01-03", "2024-01-04"}) {
     run({"weir-sample", folder / "flux", date, "10000"});
+  }
   REQUIRE(run(catalog("before", nightly)).status == 0);
 
   // Late data, which changes every counted day, and a new day.
@@ -105,9 +108,10 @@ TEST_CASE("nightly can be killed at any point, and the next run gives the right 
   int killed_at_work = 0;
   for (int round = 0; round < times; ++round) {
     std::filesystem::remove_all(folder / "killed");
-    if (round % 3 != 0)
+    if (round % 3 != 0) {
       std::filesystem::copy(folder / "before", folder / "killed",
                             std::filesystem::copy_options::recursive);
+    }
     Process victim(catalog("killed", nightly));
     std::this_thread::sleep_for(duration * round / times);
     victim.signal(SIGKILL);

@@ -6,8 +6,9 @@ namespace weir::test {
 namespace {
 
 void send_three_hits(const RunningAgent& agent) {
-  for (const char* url : {"1", "2", "3"})
+  for (const char* url : {"1", "2", "3"}) {
     REQUIRE(HttpClient(agent.port()).get(std::string("/hit?url=") + url).status == 200);
+  }
 }
 
 TEST_CASE("stopping leaves every acknowledged hit published, and no open file") {

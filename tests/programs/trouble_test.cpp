@@ -63,10 +63,11 @@ TEST_CASE("clients that stall, or never read, hold no one up") {
   }
   // Between them, these ask for more than the server's budget for large requests.
   std::list<HttpClient> stalled;
-  for (int i = 0; i < 900; ++i)
+  for (int i = 0; i < 900; ++i) {
     stalled.emplace_back(agent.port())
         .send("POST /hit?url=" + std::string(40'000, 'x') +
               " HTTP/1.1\r\nX: " + std::string(20'000, 'x'));
+  }
 
   CHECK(HttpClient(agent.port()).get("/hit?url=" + std::string(60'000, 'x')).status == 200);
   CHECK(idle.receive().status == 0);

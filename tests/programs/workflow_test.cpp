@@ -62,8 +62,9 @@ TEST_CASE("a crashed agent holds its day back, and --wait sees it complete") {
 
 TEST_CASE("several nightly runs at once do no harm") {
   const TempFolder folder;
-  for (const char* date : {"2024-01-01", "2024-01-02", "2024-01-03"})
+  for (const char* date : {"2024-01-01", "2024-01-02", "2024-01-03"}) {
     run({"weir-sample", folder / "flux", date, "20000"});
+  }
   const Lines nightly = {"nightly", "--location", folder / "flux", "--format", "tsv"};
   std::list<Process> runs;
   for (int i = 0; i < 4; ++i) runs.emplace_back(catalog(folder, nightly));

@@ -135,8 +135,9 @@ TEST_CASE_FIXTURE(PipelineFixture,
   batch.add("none");
   batch.add("stamped", {{"timestamp", millis(at("2020-05-05"))}});
   batch.add("none again");
-  for (const char* stamp : {"soon", "1588636800", "-5", "99999999999999999"})
+  for (const char* stamp : {"soon", "1588636800", "-5", "99999999999999999"}) {
     batch.add(stamp, {{"timestamp", stamp}});
+  }
   agent.put(batch);
   agent.stop();
   CHECK(contents(files()) ==

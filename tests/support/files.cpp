@@ -95,8 +95,9 @@ std::string decompress(const storage::Codec& codec, std::string_view data) {
 }
 
 Lines lines_of(std::string_view text) {
-  if (!text.empty() && !text.ends_with('\n'))
+  if (!text.empty() && !text.ends_with('\n')) {
     throw Error("the last line is cut short: " + printable(text));
+  }
   Lines lines;
   while (!text.empty()) {
     const auto [line, rest] = split_once(text, '\n');

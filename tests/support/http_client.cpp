@@ -41,6 +41,8 @@ bool HttpClient::send(std::string_view bytes, bool wait) const {
          std::ssize(bytes);
 }
 
+void HttpClient::finish_sending() const { shutdown(socket_, SHUT_WR); }
+
 Reply HttpClient::receive(bool has_body) {
   while (!received_.contains("\r\n\r\n")) {
     if (!read_more()) return {};

@@ -28,6 +28,7 @@ class HttpClient {
 
   /// Returns whether all of it was taken; without `wait`, right away.
   bool send(std::string_view bytes, bool wait = true) const;
+  void finish_sending() const;
   Reply receive(bool has_body = true);
 
   Reply exchange(std::string_view request) {

@@ -67,15 +67,23 @@ class SimulatedDisk::File final : public storage::WritableFile {
   void append(std::string_view data) override {
     try {
       disk_.begin("append", path_);
-      if (disk_.root_->total_size() + data.size() > disk_.capacity)
+      if (disk_.root_->total_size() + data.size() > disk_.capacity) {
         throw IoError("append", path_, ENOSPC);
+      }
     } catch (...) {
       const std::uint64_t room =
           disk_.capacity - std::min(disk_.capacity, disk_.root_->total_size());
-      node_->data += data.substr(0, std::min(room, disk_.random_() % (data.size() + 1)));
+      write(data.substr(0, std::min(room, disk_.random_() % (data.size() + 1))));
       throw;
     }
-    node_->data += data;
+    write(data);
+    end_ += data.size();
+  }
+
+  void lay_zeros_ahead(std::size_t size) override {
+    const std::size_t end = end_;
+    append(std::string(size, '\0'));
+    end_ = end;
   }
 
   void sync() override {
@@ -96,6 +104,13 @@ class SimulatedDisk::File final : public storage::WritableFile {
   }
 
  private:
+  void write(std::string_view data) {
+    if (node_->data.size() < end_) node_->data.resize(end_);
+    node_->data.replace(end_, data.size(), data);
+    node_->unchanged = std::min(node_->unchanged, end_);
+  }
+
+  std::size_t end_ = 0;
   SimulatedDisk& disk_;
   NodePointer node_;
   std::string path_;
@@ -128,8 +143,9 @@ void SimulatedDisk::lose_unsynced_bytes(Node& file) {
   }
   for (std::size_t at = file.unchanged; fate == 3 && at < kept.size(); at += sector) {
     const std::size_t size = std::min(sector, kept.size() - at);
-    if (random_() % 3 == 0)
+    if (random_() % 3 == 0) {
       kept.replace(at, size, size, random_() % 2 == 0 ? '\0' : static_cast<char>(random_()));
+    }
   }
   file.data = kept;
   file.unchanged = kept.size();

@@ -16,7 +16,8 @@ from statistics import median
 from measure import BIN, BUILD, Command, Result, against_peer, find, say, timed
 
 HERE = Path(__file__).parent
-SECONDS = 8
+SECONDS = 3
+PAIRS_PER_RUN = 3  # Many short turns, so that a machine whose speed drifts treats both alike.
 CONNECTIONS = 256
 AGENT: Command = [
     BIN / "weir-agent",
@@ -143,7 +144,7 @@ def run(folder: Path, runs: int) -> list[Result]:
     all_runs = []
     for work, depth, bar in [("Hits/s", 1, 1), ("Hits/s, pipelined 16 deep", 16, 3)]:
         agent_runs, nginx_rates = [], []
-        for _ in range(runs):
+        for _ in range(runs * PAIRS_PER_RUN):
             nginx_rates.append(run_nginx(folder / "nginx", depth))
             agent_runs.append(run_agent(folder / "weir", depth))
             say(f"{work}: nginx {nginx_rates[-1]:,.0f}; {agent_runs[-1]}")

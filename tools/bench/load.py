@@ -62,7 +62,7 @@ def with_a_stalled_sink(folder: Path) -> list[Result]:
     (folder / "flux" / time.strftime("reportTime=%Y-%m-%d")).touch()
     port = free_port()
     measured = []
-    for loads in (1, 4):
+    for loads in (2, 10):
         with serving(AGENT, port, folder, crash=True) as agent:
             for _ in range(loads):
                 load(port, 16)

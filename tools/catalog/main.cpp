@@ -24,9 +24,10 @@ struct CommandLine {
 
 Day as_day(std::string_view text) {
   const auto day = parse_day(text);
-  if (!day)
+  if (!day) {
     throw UsageError(fmt::format("'{}' is not a day", printable(text)),
                      "write it as in 2027-01-02");
+  }
   return *day;
 }
 
@@ -115,8 +116,9 @@ ExitStatus run(int argc, const char* const* argv) {
     app.exit(answer);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    if (!app.get_subcommands().empty())
+    if (!app.get_subcommands().empty()) {
       throw UsageError(error.what(), "see weir-catalog COMMAND --help");
+    }
     throw UsageError("no command was recognised",
                      "use nightly, metrics, partitions or writers; see weir-catalog --help");
   }

@@ -9,8 +9,9 @@ namespace weir::catalog {
 Settings Settings::read(config::Section& keys) {
   const auto as_memory = [](std::string_view text) {
     const std::uint64_t size = config::as_size(text);
-    if (size < (32 << 20))
+    if (size < (32 << 20)) {
       throw UsageError("counting needs more memory than that", "allow 32MiB or more");
+    }
     return size;
   };
   return {

@@ -20,8 +20,9 @@ ExitStatus run(std::span<char*> arguments) {
   const bool has_all = arguments.size() == 4;
   const auto day = has_all ? parse_day(arguments[2]) : std::nullopt;
   const auto hits = has_all ? parse_integer<std::uint32_t>(arguments[3]) : std::nullopt;
-  if (!day || !hits)
+  if (!day || !hits) {
     throw UsageError("wrong arguments", "run as in: weir-sample /data/flux 2027-01-02 100000");
+  }
 
   storage::FileSystem& files = storage::local_file_system();
   const std::string folder =

@@ -82,8 +82,9 @@ class BeaconHandler final : public http::Handler {
   void on_bad_request(std::string_view reason) override {
     ++site_.counters->received;
     ++site_.counters->malformed;
-    if (site_.bad_request_log.allows())
+    if (site_.bad_request_log.allows()) {
       log::warning("refused a request from {}: {}", peer_text_, printable(reason));
+    }
   }
 
  private:

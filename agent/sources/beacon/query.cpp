@@ -107,8 +107,9 @@ bool take_user_agent(std::string_view& text, Parameters& found) {
 /// free texts are what is left between those that can be recognised.
 bool take_in_fixed_order(std::string_view text, Parameters& result) {
   Parameters found = result;
-  if (!consume_name(text, title) || !take_ids(text, found) || !take_user_agent(text, found))
+  if (!consume_name(text, title) || !take_ids(text, found) || !take_user_agent(text, found)) {
     return false;
+  }
   std::size_t end = text.find("&chset=");
   for (int attempt = 0; end != npos && attempt < most_attempts; ++attempt) {
     std::string_view rest = text.substr(end + 1);
@@ -130,8 +131,9 @@ bool is_raw_address(std::optional<std::string_view> address) {
 
 /// Whether `piece`, which names no parameter still wanted, is more of the value of `column`.
 bool continues(std::size_t column, std::string_view piece, const Parameters& found) {
-  if (column == title || column == uagent)
+  if (column == title || column == uagent) {
     return !piece.contains('=') || is_raw_address(found[url]);
+  }
   if (column == url || column == urlname || column == ref) {
     return !piece.contains('=') || found[column].value_or("").contains('?');
   }
@@ -167,8 +169,9 @@ bool is_bare_address(std::string_view query) {
 void put_ids_right(Parameters& found) {
   auto& visitor = found[stat_uv];
   auto& visit = found[stat_ss];
-  if (visitor && visit && !visit->contains('_') && std::ranges::count(*visitor, '_') == 2)
+  if (visitor && visit && !visit->contains('_') && std::ranges::count(*visitor, '_') == 2) {
     std::swap(visitor, visit);
+  }
 }
 
 }  // namespace

@@ -55,8 +55,9 @@ class Run {
     }
     for (const Day day : ended_days(survey_, completeness_)) take(day);
     warn_of_table();
-    if (answer_.rows.cells.empty() && answer_.status == ExitStatus::done)
+    if (answer_.rows.cells.empty() && answer_.status == ExitStatus::done) {
       log::info("no day is new or changed");
+    }
     return std::move(answer_);
   }
 
@@ -70,8 +71,9 @@ class Run {
     try {
       files = workspace_.files_of(day, survey_);
       if (!is_held(day, files)) {
-        if (entry == nullptr || day == redo_ || has_changed(day, files))
+        if (entry == nullptr || day == redo_ || has_changed(day, files)) {
           recounted = count(day, files);
+        }
         complete = true;
       }
     } catch (const Error& error) {

@@ -14,14 +14,17 @@ struct State {
 State state_of(Day day, const DayFiles& files, const Workspace& workspace, const Survey& survey,
                const Completeness& completeness, std::optional<Day> unfinished) {
   if (day >= completeness.today()) return {"open", "the day has not ended"};
-  if (const auto hold = completeness.hold_on(day, files))
+  if (const auto hold = completeness.hold_on(day, files)) {
     return {"held", hold->cause + "; " + hold->fix};
+  }
   const auto entry = survey.registered.find(day);
-  if (entry == survey.registered.end() || !entry->second.complete)
+  if (entry == survey.registered.end() || !entry->second.complete) {
     return {"ready", "nightly has not taken it yet, or failed to"};
+  }
   const Changes changes = workspace.changes_in(day, files);
-  if (changes.call_for_recount())
+  if (changes.call_for_recount()) {
     return {"changed", "nightly will redo it for " + name_some(changes.added)};
+  }
   if (unfinished) return {"provisional", format_day(*unfinished) + " is not final"};
   if (changes.lost.empty()) return {"final"};
   return {"final",
@@ -63,8 +66,9 @@ void drop_partition(Workspace& workspace, Day day) {
   workspace.catalog().drop_day(workspace.table(), day);
   History history(workspace.resources());
   for (auto& [other, entry] : survey.registered) {
-    if (history.carry(other, entry.counted))
+    if (history.carry(other, entry.counted)) {
       workspace.catalog().update_day(workspace.table(), other, entry);
+    }
   }
   workspace.delete_unused_key_files();
   log::info("dropped {}{}", format_day(day),

@@ -92,8 +92,9 @@ Workspace::Workspace(Settings settings, const TableChoice& choice, const Clock& 
                  .threads = settings_.threads,
                  .memory_limit = settings_.memory_limit} {
   // Hashes of addresses can be reversed by trying them all, so key files are not for other users.
-  if (!resources_.warehouse_files.stat(resources_.folder))
+  if (!resources_.warehouse_files.stat(resources_.folder)) {
     storage::make_private_folder(resources_.folder);
+  }
 }
 
 Completeness Workspace::completeness() const {
@@ -139,8 +140,9 @@ void Workspace::delete_unused_key_files() const {
   std::set<std::string> used;
   for (const auto& [day, entry] : catalog_.days(table_)) used.insert(entry.counted.key_file);
   for (const storage::FileInfo& file : resources_.warehouse_files.list(resources_.folder)) {
-    if (!used.contains(file.name))
+    if (!used.contains(file.name)) {
       resources_.warehouse_files.remove(storage::join(resources_.folder, file.name));
+    }
   }
 }
 

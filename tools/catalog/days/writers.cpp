@@ -24,8 +24,9 @@ bool leads_into(std::string_view pattern, std::string_view folder) {
 
 std::vector<std::string> possible_roots(const std::string& location) {
   std::vector roots{location};
-  while (storage::parent_of(roots.back()) != roots.back())
+  while (storage::parent_of(roots.back()) != roots.back()) {
     roots.push_back(storage::parent_of(roots.back()));
+  }
   return roots;
 }
 
@@ -36,8 +37,9 @@ std::vector<storage::WriterRecord> find_writers(storage::FileSystem& files,
     for (storage::WriterRecord& record : storage::read_writer_records(files, root)) {
       const bool writes_days =
           root == location || to_lower(record.folders).contains("/reporttime=");
-      if (writes_days && leads_into(record.folders, location.substr(root.size())))
+      if (writes_days && leads_into(record.folders, location.substr(root.size()))) {
         writers.push_back(std::move(record));
+      }
     }
   }
   return writers;

@@ -84,8 +84,9 @@ Catalog::Catalog(const std::string& path) : database_(path) {
   if (version == format_version) return;
   database_.in_transaction([&] {
     const bool made_meanwhile = integer_from(read_version) != 0;
-    if (!made_meanwhile)
+    if (!made_meanwhile) {
       database_.execute(fmt::format("{} PRAGMA user_version = {}", schema, format_version));
+    }
   });
 }
 
@@ -122,8 +123,9 @@ std::map<Day, RegisteredDay> Catalog::days(const Table& table) const {
               entry.counted.history);
     entry.counted.figures.for_each(
         [&](std::string_view /*name*/, auto& value) { rows.read(value); });
-    if (const auto day = parse_day(split_once(name, '=').second))
+    if (const auto day = parse_day(split_once(name, '=').second)) {
       days.emplace(*day, std::move(entry));
+    }
   }
   return days;
 }

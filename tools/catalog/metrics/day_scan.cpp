@@ -242,8 +242,9 @@ std::uint64_t DayScan::size() const {
 void DayScan::read(KeyKind kind, PartitionRange range, const KeyVisitor& visit) const {
   const Gathered what = kind == KeyKind::visitor ? Gathered::visitor : Gathered::address;
   for (std::size_t partition = range.first; partition < range.end; ++partition) {
-    for (const auto& reader : readers_)
+    for (const auto& reader : readers_) {
       reader->scratch().read<Key>(stream_of(what, partition), visit);
+    }
   }
 }
 

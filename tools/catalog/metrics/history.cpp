@@ -34,8 +34,9 @@ bool History::carry(Day day, CountedDay& counted) {
 }
 
 void History::discard_new_files() {
-  for (const std::string& path : std::exchange(written_, {}))
+  for (const std::string& path : std::exchange(written_, {})) {
     resources_.warehouse_files.remove(path);
+  }
 }
 
 KeyCounts History::index(Day day, const KeySource& keys, CountedDay& counted) {

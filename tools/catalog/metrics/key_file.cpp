@@ -81,8 +81,9 @@ void KeyFile::read(KeyKind kind, Age age, PartitionRange range, const KeyVisitor
     buffer.resize(std::max(buffer.size(), count));
     const std::span keys(buffer.data(), count);
     if (file->read(offset, {reinterpret_cast<char*>(keys.data()), keys.size_bytes()}) <
-        keys.size_bytes())
+        keys.size_bytes()) {
       refuse();
+    }
     for (const KeyRun& run : runs.first(taken)) {
       const auto own = keys.subspan((run.offset - offset) / sizeof(Key), run.count);
       if (storage::checksum(bytes_of(own)) != run.checksum) refuse();

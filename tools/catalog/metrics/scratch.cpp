@@ -52,8 +52,9 @@ void Scratch::spill() {
       spill_file_->append(pending);
       pending.clear();
     });
-    if (spilled_bytes_ > offset)
+    if (spilled_bytes_ > offset) {
       streams_[stream].spilled.emplace_back(offset, spilled_bytes_ - offset);
+    }
     streams_[stream].blocks.clear();
     tails_[stream] = {};
   }
@@ -62,10 +63,10 @@ void Scratch::spill() {
 }
 
 void Scratch::read_bytes(std::size_t stream, const ByteVisitor& visit) const {
-  std::vector<char> buffer;
+  thread_local std::vector<char> memory(transfer_size);
   for (const auto [offset, size] : streams_[stream].spilled) {
-    for (std::uint64_t done = 0; done < size; done += buffer.size()) {
-      buffer.resize(std::min<std::uint64_t>(size - done, transfer_size));
+    for (std::uint64_t done = 0; done < size; done += transfer_size) {
+      const std::span buffer(memory.data(), std::min<std::uint64_t>(size - done, transfer_size));
       if (spill_file_->read(offset + done, buffer) < buffer.size()) {
         throw Error("a temporary file in " + resources_.folder + " was cut short",
                     "check the disk");

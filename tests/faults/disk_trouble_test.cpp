@@ -109,6 +109,20 @@ TEST_CASE_FIXTURE(PipelineFixture,
   CHECK(record().stopped);
 }
 
+TEST_CASE("an open file that has been written again survives a power cut") {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    PipelineFixture world{.disk = SimulatedDisk(seed), .clock = FakeClock()};
+    world.agent.start();
+    world.agent.put({"only in the file"});
+    world.agent.wait(10s);
+    world.disk.remove_tree("/flux");
+    world.agent.wait(10s);
+    world.disk.cut_power();
+    world.agent.start();
+    CHECK(world.lines() == Lines{"only in the file"});
+  }
+}
+
 TEST_CASE_FIXTURE(PipelineFixture,
                   "an open file that is away at a restart is published when it is back") {
   agent.start();

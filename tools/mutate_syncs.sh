@@ -10,11 +10,20 @@ mkdir -p "$copy"
 git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents --update --target-directory "$copy"
 cmake -S "$copy" -B "$copy/build" "$@" >/dev/null
 
+tests_pass() {
+  cmake --build "$copy/build" --target faults_tests >/dev/null || exit
+  "$copy/build/tests/faults_tests" --abort-after=1 --test-case-exclude='leaving out*' >/dev/null 2>&1
+}
+
+if ! tests_pass; then
+  echo "The fault tests fail with every sync in place." >&2
+  exit 1
+fi
+
 survivors=0
 while IFS=: read -r file line code; do
   sed -E "${line}s/[a-z_.]+(->sync|\.sync_folder)\(.*\);/{}/" "$file" >"$copy/$file"
-  cmake --build "$copy/build" --target faults_tests >/dev/null
-  if "$copy/build/tests/faults_tests" --abort-after=1 --test-case-exclude='leaving out*' >/dev/null 2>&1; then
+  if tests_pass; then
     verdict=SURVIVED
     survivors=$((survivors + 1))
   else
